@@ -1,0 +1,21 @@
+// Package container holds the field tables for GKE's kubelet, autoscaling and
+// scheduling settings, and derives Terraform schemas and validation from them.
+//
+// A provider needs four calls. [Table.Install] adds the schema to a resource,
+// expand.Create and expand.Update turn a plan into requests, and
+// flatten.Resource turns a reply into state. Replies must come through
+// [Transport] or [Decode], because the generated client cannot tell an absent
+// field from a false one.
+//
+// Six rules then hold for every field:
+//
+//  1. Unwritten is unsent, and what GKE picks is no diff.
+//  2. Written is held, false and 0 included.
+//  3. An update changes only what the plan showed.
+//  4. State holds the effective value.
+//  5. Spelling is not change.
+//  6. Mistakes fail at plan.
+//
+// The tables bind to the caller's structs by JSON tag, so they serve both
+// container/v1 and container/v1beta1. A fork derives its own with [Table.Patch].
+package container

@@ -1,0 +1,118 @@
+package container
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/internal/model"
+)
+
+// Table is an immutable set of rows, safe for concurrent use. It covers either
+// a resource ([NodePool], [Cluster]) or one block ([KubeletConfig],
+// [Autoscaling], [ClusterAutoscaling]).
+type Table model.Table[Field]
+
+func (t Table) root() (*model.Node, error) { return model.Table[Field](t).Root() }
+
+// Patch is one change to a table.
+//
+// Its path is made of Terraform names, such as "kubelet_config.pod_pids_limit".
+// It may leave out the leading node_pool and node_config, and then applies
+// wherever the row appears, so one list of patches serves every table.
+type Patch struct {
+	path string
+	edit func(*Field)
+}
+
+// Edit changes the row at path. The function gets a copy that it may modify freely.
+func Edit(path string, edit func(*Field)) Patch { return Patch{path, edit} }
+
+// Add appends a row to the block at path, which is "" for the table's top level.
+func Add(path string, row Field) Patch {
+	return Edit(path, func(block *Field) { block.Fields = append(block.Fields, row.clone()) })
+}
+
+// Remove drops the row at path, and the rules that read it. An update still
+// keeps whatever GKE holds in the field.
+func Remove(path string) Patch { return Patch{path: path} }
+
+// Patch returns a new table with the patches applied in order. The error names
+// every path that matches no row and every row that makes no sense.
+func (t Table) Patch(patches ...Patch) (Table, error) {
+	if _, err := t.root(); err != nil {
+		return Table{}, err
+	}
+	root := model.Table[Field](t).Rows().clone()
+	var problems []error
+	for _, p := range patches {
+		path := p.path
+		if first, rest, _ := strings.Cut(path, "."); first == root.Name {
+			path = rest
+		}
+		switch {
+		case path == "" && p.edit == nil:
+			problems = append(problems, fmt.Errorf("%q: the top of a table cannot be removed", p.path))
+		case path == "":
+			p.edit(&root)
+		case !p.applyAnywhere(&root, path):
+			problems = append(problems, fmt.Errorf("%q: no such row", p.path))
+		}
+	}
+	// Cloned again, since an edit may have stored slices that its caller keeps.
+	table, err := compile(root.clone())
+	if err = errors.Join(append(problems, err)...); err != nil {
+		return Table{}, err
+	}
+	return table, nil
+}
+
+func (p Patch) applyAnywhere(block *Field, path string) bool {
+	found := p.apply(block, path)
+	for i := range block.Fields {
+		if child := &block.Fields[i]; child.traits.Shared && p.applyAnywhere(child, path) {
+			found = true
+			if p.edit == nil {
+				block.dropRules(child.Name + "." + path)
+			}
+		}
+	}
+	return found
+}
+
+func (p Patch) apply(block *Field, path string) bool {
+	name, rest, deeper := strings.Cut(path, ".")
+	i := slices.IndexFunc(block.Fields, func(f Field) bool { return f.Name == name })
+	switch {
+	case i < 0, deeper && !p.apply(&block.Fields[i], rest):
+		return false
+	case deeper:
+	case p.edit == nil:
+		block.Fields = slices.Delete(block.Fields, i, i+1)
+	default:
+		p.edit(&block.Fields[i])
+	}
+	if p.edit == nil {
+		block.dropRules(path)
+	}
+	return true
+}
+
+func (f *Field) dropRules(removed string) {
+	f.Rules = slices.DeleteFunc(f.Rules, func(r Rule) bool {
+		return slices.ContainsFunc(r.Reads, func(read string) bool { return strings.HasPrefix(read+".", removed+".") })
+	})
+}
+
+func (f *Field) clone() Field {
+	c := *f
+	c.Owned, c.Key, c.Rules, c.Fields = slices.Clone(f.Owned), slices.Clone(f.Key), slices.Clone(f.Rules), slices.Clone(f.Fields)
+	for i := range c.Rules {
+		c.Rules[i].Reads = slices.Clone(c.Rules[i].Reads)
+	}
+	for i := range c.Fields {
+		c.Fields[i] = c.Fields[i].clone()
+	}
+	return c
+}

@@ -1,0 +1,196 @@
+package expand
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/bind"
+	"github.com/gkeshim/gkeshim/internal/change"
+	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/presence"
+)
+
+// Update carries out the planned changes to a NodePool or Cluster, with one
+// request for each block that has to change and none for the others.
+//
+// Get fetches the object. It is called again after each request, since a
+// request is what GKE holds at that moment plus the planned changes. Send makes
+// one call and waits for its operation. If send returns an error that wraps
+// [ErrRetry], the request is built again from a fresh get.
+//
+// On an error the state stays as it was, so the whole change is planned again.
+// Call Update in every update, not only when its blocks changed, and return
+// its diagnostics: they include warnings about values that nobody wrote.
+func Update[T any](table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
+	n, _, err := prepare[T](table, d, "", true)
+	if err == nil && (get == nil || send == nil) {
+		err = errors.New("expand.Update needs both get and send")
+	}
+	u := updater{send: send, get: func() (reflect.Value, error) {
+		object, err := get()
+		if err == nil && object == nil {
+			err = errors.New("get returned neither an object nor an error")
+		}
+		return reflect.ValueOf(object), err
+	}}
+	if err == nil {
+		u.autopilot = change.Autopilot(d)
+		err = u.block(n, change.Load(n, d, ""), place{})
+	}
+	if err != nil && d != nil {
+		// Otherwise the SDK saves the planned values as if they had been applied.
+		d.Partial(true)
+	}
+	return append(u.warnings, diag.FromErr(err)...)
+}
+
+// ErrRetry tells [Update] to try a request again. Its send function returns it,
+// after a pause, when the cluster was busy or the etag stale: whatever was in
+// the way may have changed the object, and the old request would undo that.
+// Update sets no limit, so send must give up at its deadline.
+var ErrRetry = errors.New("try the request again")
+
+type updater struct {
+	get       func() (reflect.Value, error)
+	send      func(Request) error
+	autopilot bool
+
+	held     reflect.Value // invalid when it has to be fetched
+	warnings diag.Diagnostics
+}
+
+// place is where a block is, in Terraform and in the object that GKE holds.
+type place struct {
+	path string
+	// pool is set inside one of a cluster's pools; api then starts at that pool.
+	pool, api string
+	// mirror marks a block that only reflects a pool managed elsewhere. A
+	// cluster manages either its node_config or its node_pool blocks.
+	mirror bool
+}
+
+// locate returns the cluster or pool that holds the block, and the pool's name.
+func (p place) locate(held reflect.Value) (object reflect.Value, pool string, found bool) {
+	switch {
+	case p.pool != "":
+		object, found = bind.Pool(held, p.pool)
+		return object, p.pool, found
+	case bind.IsCluster(held):
+		return held, "", true
+	default:
+		return held, bind.Text(held, "name"), true
+	}
+}
+
+func (u *updater) current() (reflect.Value, error) {
+	if !u.held.IsValid() {
+		held, err := u.get()
+		if err != nil {
+			return reflect.Value{}, err
+		}
+		u.held = presence.Restored(held)
+	}
+	return u.held, nil
+}
+
+// do sends the request that build makes from the current object, if it makes one.
+func (u *updater) do(path string, build func(held reflect.Value) (*Request, error)) error {
+	for {
+		held, err := u.current()
+		if err != nil {
+			return err
+		}
+		r, err := build(held)
+		if r == nil || err != nil {
+			return within(path, err)
+		}
+		r.Path, u.held = path, reflect.Value{}
+		if err := u.send(*r); !errors.Is(err, ErrRetry) {
+			return within(path, err)
+		}
+	}
+}
+
+func (u *updater) block(n *model.Node, c change.Change, at place) error {
+	for i, f := range n.Fields {
+		child := at
+		child.path = model.Join(at.path, f.Name)
+		var err error
+		switch {
+		case f.Pools():
+			err = u.pools(f, c.At(i), child.path)
+		case f.Shared && f.Kind == model.Block:
+			child.path, child.api = child.path+".0", model.Join(at.api, f.API)
+			if f.Pool != "" {
+				child.pool, child.api, child.mirror = f.Pool, "config", listsPools(n, c)
+			}
+			if c.At(i).Planned.State == model.Known {
+				err = u.block(f, c.At(i), child)
+			}
+		case f.Route != "":
+			err = u.row(n, i, c.At(i), child)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// listsPools reports whether a cluster's configuration has node_pool blocks.
+func listsPools(n *model.Node, c change.Change) bool {
+	for i, f := range n.Fields {
+		if f.Pools() && len(c.At(i).Config.Items) > 0 && c.At(i).Config.At(0).State == model.Known {
+			return true
+		}
+	}
+	return false
+}
+
+func (u *updater) row(block *model.Node, i int, c change.Change, at place) error {
+	n, warned := block.Fields[i], at.mirror
+	if !changed(n, c) && warned {
+		return nil
+	}
+	return u.do(at.path, func(held reflect.Value) (*Request, error) {
+		object, pool, found := at.locate(held)
+		if !found && changed(n, c) {
+			return nil, fmt.Errorf("the cluster has no node pool named %q", pool)
+		} else if !found {
+			return nil, nil
+		}
+		owner := object
+		if at.api != "" {
+			owner = bind.Lookup(object, at.api)
+		}
+		plan, err := bind.For(block, owner.Type())
+		if err != nil {
+			return nil, err
+		}
+		current, err := plan.ReadRow(owner, i)
+		if err != nil {
+			return nil, err
+		}
+		if !warned {
+			u.warnings, warned = append(u.warnings, warnings(n, current, c, at.path)...), true
+		}
+		m := merger{u.autopilot || bind.Has(held, "autopilot.enabled"), addedBy(object)}
+		next, needed := m.request(n, current, c)
+		if !needed {
+			return nil, nil
+		}
+		value, err := rowJSON(block, plan, owner, i, next)
+		if err != nil {
+			return nil, err
+		}
+		r, err := route(n, value, object)
+		r.Pool = pool
+		return &r, err
+	})
+}
+
