@@ -1,0 +1,106 @@
+package provider
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	gke "google.golang.org/api/container/v1"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/expand"
+	"github.com/gkeshim/gkeshim/flatten"
+)
+
+type nodePools struct{ table container.Table }
+
+func nodePoolResource() (*schema.Resource, error) {
+	table, err := container.NodePool().Patch(nodeRows("")...)
+	if err != nil {
+		return nil, err
+	}
+	p := nodePools{table}
+	r := &schema.Resource{
+		SchemaVersion: 1,
+		Schema:        identity("node pool"),
+		CreateContext: with(p.create),
+		ReadContext:   with(p.read),
+		UpdateContext: with(p.update),
+		DeleteContext: with(p.remove),
+		Importer:      importer("project/location/cluster/name"),
+		Timeouts:      timeouts(time.Hour),
+	}
+	r.Schema["node_count"] = nodeCountSchema()
+	r.Schema["cluster"] = &schema.Schema{
+		Type: schema.TypeString, Required: true, ForceNew: true, DiffSuppressFunc: sameResource,
+		Description: "The cluster's name or ID.",
+	}
+	return r, table.Install(r)
+}
+
+func (p nodePools) create(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
+	n, err := c.newName(d, get[string](d, "cluster"), get[string](d, "name"))
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	pool := &gke.NodePool{Name: n.pool, InitialNodeCount: int64(get[int](d, "node_count"))}
+	if err := expand.Create(p.table, d, "", pool); err != nil {
+		return diag.FromErr(err)
+	}
+	_, exists := c.getPool(ctx, n)
+	call := c.Projects.Locations.Clusters.NodePools.Create(n.clusterID(), &gke.CreateNodePoolRequest{NodePool: pool})
+	if err := c.create(ctx, d, n, exists, call.Context(ctx).Do); err != nil {
+		return diag.FromErr(err)
+	}
+	return p.read(ctx, c, d)
+}
+
+func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
+	n, err := parseName(d.Id())
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	pool, err := c.getPool(ctx, n)
+	if status(err) == http.StatusNotFound && !d.IsNewResource() {
+		d.SetId("")
+		return nil
+	} else if err != nil {
+		return diag.FromErr(err)
+	}
+	own := map[string]any{"project": n.project, "location": n.location, "name": n.pool}
+	if get[string](d, "cluster") == "" { // an import
+		own["cluster"], own["node_count"] = n.cluster, pool.InitialNodeCount
+	} else if d.IsNewResource() && !expand.Written(d, "node_count") {
+		own["node_count"] = pool.InitialNodeCount
+	}
+	if err := set(d, own); err != nil {
+		return diag.FromErr(err)
+	}
+	return diag.FromErr(flatten.Resource(p.table, d, pool))
+}
+
+func (p nodePools) update(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
+	n, err := parseName(d.Id())
+	if err == nil && d.HasChange("node_count") {
+		err = c.resize(ctx, n, get[int](d, "node_count"))
+	}
+	if err != nil {
+		d.Partial(true)
+		return diag.FromErr(err)
+	}
+	diags := expand.Update(p.table, d, func() (*gke.NodePool, error) { return c.getPool(ctx, n) }, c.sender(ctx, n))
+	if diags.HasError() {
+		return diags
+	}
+	return append(diags, p.read(ctx, c, d)...)
+}
+
+func (nodePools) remove(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
+	n, err := parseName(d.Id())
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	return diag.FromErr(c.remove(ctx, n, c.Projects.Locations.Clusters.NodePools.Delete(n.String()).Context(ctx).Do))
+}
