@@ -1,0 +1,154 @@
+package containertest
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+)
+
+const (
+	scopePrefix  = "https://www.googleapis.com/auth/"
+	poolDefaults = "autoprovisioningNodePoolDefaults"
+)
+
+func scopes(names ...string) list {
+	urls := make(list, len(names))
+	for i, name := range names {
+		urls[i] = scopePrefix + name
+	}
+	return urls
+}
+
+func defaultScopes() list {
+	return scopes("devstorage.read_only", "logging.write", "monitoring", "service.management.readonly", "servicecontrol", "trace.append")
+}
+
+// setPoolAutoscaling replaces a pool's autoscaling whole.
+func (e *Emulator) setPoolAutoscaling(pool, sent object) error {
+	if sent["enabled"] == nil {
+		if sent != nil || e.speaks(EmptyAutoscaling) {
+			pool["autoscaling"] = object{}
+		}
+		return nil
+	}
+	low, high := jsontree.Int(sent, "minNodeCount"), jsontree.Int(sent, "maxNodeCount")
+	totalLow, totalHigh := jsontree.Int(sent, "totalMinNodeCount"), jsontree.Int(sent, "totalMaxNodeCount")
+	switch {
+	case high == 0 && totalHigh == 0:
+		return invalid("Node_pool_autoscaling.max_node_count and node_pool_autoscaling.total_max_node_count cannot be both set to zero.")
+	case low|high != 0 && totalLow|totalHigh != 0:
+		return invalid("Per-zone and total node counts are mutually exclusive.")
+	case low < 0 || totalLow < 0 || low > high || totalLow > totalHigh:
+		return invalid("The minimum node count must be between zero and the maximum.")
+	case e.speaks(NoLocationPolicy) && sent["locationPolicy"] != nil:
+		return invalid("A location policy needs version 1.24.1-gke.800 or later.")
+	}
+	if !e.speaks(NoLocationPolicy) {
+		if e.speaks(KeptSettings) {
+			fill(sent, object{"locationPolicy": jsontree.At(pool, "autoscaling.locationPolicy")})
+		}
+		for _, opportunistic := range []string{"config.spot", "config.preemptible", "config.flexStart", "queuedProvisioning.enabled"} {
+			if jsontree.Get[bool](pool, opportunistic) {
+				fill(sent, object{"locationPolicy": "ANY"})
+			}
+		}
+		fill(sent, object{"locationPolicy": "BALANCED"})
+	}
+	pool["autoscaling"] = sent
+	return nil
+}
+
+// setClusterAutoscaling merges a request into what the cluster holds, in part.
+func (e *Emulator) setClusterAutoscaling(c *cluster, sent object) error {
+	held, next := jsontree.Get[object](c.body, "autoscaling"), object{}
+	maps.Copy(next, sent)
+	if c.autopilot() {
+		if held != nil && next[poolDefaults] != nil || next["resourceLimits"] != nil || next["autoscalingProfile"] == "BALANCED" && held != nil {
+			return invalid("Overriding Autopilot autoscaling settings is not allowed.")
+		}
+		makeAutopilot(next, held == nil)
+	}
+	if defaults := jsontree.Get[object](next, poolDefaults); defaults != nil && e.speaks(MergedDefaults) {
+		fill(defaults, jsontree.Get[object](held, poolDefaults))
+	}
+	kept := []string{"autoscalingProfile", "resourceLimits", "autoprovisioningLocations", poolDefaults}
+	if e.speaks(KeptSettings) {
+		kept = append(kept, "defaultComputeClassConfig")
+	}
+	for _, field := range kept {
+		fill(next, object{field: held[field]})
+	}
+	fill(next, object{"autoscalingProfile": "BALANCED"})
+
+	provisioning := next["enableNodeAutoprovisioning"] != nil
+	limits := e.ordered(jsontree.Get[list](next, "resourceLimits"), "resourceType")
+	e.ordered(jsontree.Get[list](next, "autoprovisioningLocations"), "")
+	for _, resource := range []node{"cpu", "memory"} {
+		if provisioning && !slices.ContainsFunc(limits, func(limit node) bool { return jsontree.At(limit, "resourceType") == resource }) {
+			return invalid("Resource limits for cpu, memory must be specified when enabling node autoprovisioning.")
+		}
+	}
+	c.body["autoscaling"] = next
+	if !provisioning && next[poolDefaults] == nil && e.speaks(NoIdleDefaults) {
+		return nil
+	}
+	return e.fillPoolDefaults(jsontree.Ensure(next, poolDefaults))
+}
+
+func makeAutopilot(autoscaling object, creating bool) {
+	autoscaling["enableNodeAutoprovisioning"], autoscaling["autoscalingProfile"] = true, "OPTIMIZE_UTILIZATION"
+	if !creating {
+		return
+	}
+	var limits list
+	for _, resource := range []string{"cpu", "memory", "nvidia-tesla-t4", "nvidia-tesla-a100"} {
+		limits = append(limits, object{"resourceType": resource, "maximum": "1000000000"})
+	}
+	autoscaling["resourceLimits"] = limits
+	fill(jsontree.Ensure(autoscaling, poolDefaults+".upgradeSettings"), object{"maxSurge": 1})
+}
+
+func (e *Emulator) fillPoolDefaults(defaults object) error {
+	granted := jsontree.Get[list](defaults, "oauthScopes")
+	switch {
+	case granted == nil && defaults["serviceAccount"] != nil:
+		granted = scopes("userinfo.email", "cloud-platform")
+	case granted == nil:
+		granted = defaultScopes()
+	}
+	added := scopes("monitoring")
+	if e.speaks(ExtraScopes) {
+		added = scopes("monitoring", "monitoring.write", "logging.write")
+	}
+	for _, scope := range added {
+		if !slices.Contains(granted, scope) && !slices.Contains(granted, node(scopePrefix+"cloud-platform")) {
+			granted = append(granted, scope)
+		}
+	}
+	defaults["oauthScopes"] = granted
+	fill(defaults, object{"imageType": "COS_CONTAINERD", "serviceAccount": "default", "management": object{"autoRepair": true, "autoUpgrade": true}})
+	if defaults["minCpuPlatform"] == "automatic" {
+		delete(defaults, "minCpuPlatform")
+	}
+	if upgrade := jsontree.Get[object](defaults, "upgradeSettings"); upgrade != nil {
+		return fillUpgradeSettings(upgrade)
+	}
+	return nil
+}
+
+func fillUpgradeSettings(upgrade object) error {
+	fill(upgrade, object{"strategy": "SURGE"})
+	blueGreen := jsontree.Get[object](upgrade, "blueGreenSettings")
+	standard := jsontree.Get[object](blueGreen, "standardRolloutPolicy")
+	switch {
+	case upgrade["strategy"] == "BLUE_GREEN" && (upgrade["maxSurge"] != nil || upgrade["maxUnavailable"] != nil):
+		return invalid("Surge settings need the SURGE strategy.")
+	case standard["batchPercentage"] != nil && standard["batchNodeCount"] != nil,
+		standard != nil && blueGreen["autoscaledRolloutPolicy"] != nil:
+		return invalid("Invalid value in blueGreenSettings (oneof): more than one field is set.")
+	case len(blueGreen) == 0 && upgrade["strategy"] == "SURGE":
+		delete(upgrade, "blueGreenSettings")
+	}
+	return nil
+}

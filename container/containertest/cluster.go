@@ -1,0 +1,194 @@
+package containertest
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	beta "google.golang.org/api/container/v1beta1"
+
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+)
+
+const (
+	currentVersion = "1.35.5-gke.100"
+	newPoolKubelet = "nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig"
+	autoKubelet    = "nodePoolAutoConfig.nodeKubeletConfig"
+	readOnlyPort   = "insecureKubeletReadonlyPortEnabled"
+
+	noPoolDefaults = "Setting node_pool_defaults.node_config_defaults.node_kubelet_config is not allowed on GKE Autopilot clusters."
+)
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
+
+type cluster struct {
+	// project is empty for a seeded cluster, which is in every project.
+	project string
+	body    object
+	running *operation
+}
+
+func (c *cluster) in(at *call) bool {
+	location := c.body["location"]
+	return (c.project == "" || c.project == at.project || at.project == projectNumber) &&
+		(location == nil || location == at.location || at.location == "-")
+}
+
+func (c *cluster) busy() bool      { return c.running != nil && !c.running.done() }
+func (c *cluster) autopilot() bool { return jsontree.Get[bool](c.body, "autopilot.enabled") }
+func (c *cluster) pools() list     { return jsontree.Get[list](c.body, "nodePools") }
+
+// view returns the cluster as a reply shows it.
+func (c *cluster) view() object {
+	view := maps.Clone(c.body)
+	delete(view, "nodeConfig")
+	fill(view, object{"nodeConfig": jsontree.At(c.pools(), "0.config")})
+	if c.busy() {
+		status := map[node]string{"CREATE_CLUSTER": "PROVISIONING", "DELETE_CLUSTER": "STOPPING"}
+		view["status"] = cmp.Or(status[c.running.body["operationType"]], "RECONCILING")
+	}
+	return view
+}
+
+func (e *Emulator) createCluster(at *call, c *cluster) error {
+	if !validName.MatchString(at.name) {
+		return invalid("Cluster.name %q is not a valid name.", at.name)
+	}
+	c.body = jsontree.Ensure(at.body, "cluster")
+	if c.autopilot() && jsontree.At(c.body, newPoolKubelet) != nil {
+		return invalid(noPoolDefaults)
+	}
+	for _, holder := range []string{newPoolKubelet, autoKubelet} {
+		if err := e.setClusterKubelet(c, holder, jsontree.Get[object](c.body, holder)); err != nil {
+			return err
+		}
+	}
+	sent := jsontree.Get[object](c.body, "autoscaling")
+	delete(c.body, "autoscaling")
+	if err := e.setClusterAutoscaling(c, sent); err != nil {
+		return err
+	}
+	describe(at, c.body)
+	return e.createFirstPools(at, c)
+}
+
+func (e *Emulator) createFirstPools(at *call, c *cluster) error {
+	pools := c.pools()
+	if len(pools) > 0 && len(jsontree.Get[object](c.body, "nodeConfig")) > 0 {
+		return invalid("It's invalid to specify both cluster.node_config and a node pool. Please only provide a node pool.")
+	}
+	if len(pools) == 0 {
+		pool := object{"name": "default-pool"}
+		fill(pool, object{"config": c.body["nodeConfig"], "initialNodeCount": c.body["initialNodeCount"]})
+		if c.autopilot() {
+			pool["autoscaling"] = object{"enabled": true, "autoprovisioned": true, "maxNodeCount": 1000}
+		}
+		pools = list{pool}
+	}
+	delete(c.body, "nodePools")
+	delete(c.body, "nodeConfig")
+	for _, pool := range pools {
+		if err := e.addPool(at, c, jsontree.Get[object](pool, "")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describe adds the fields that real clients expect of any cluster.
+func describe(at *call, body object) {
+	region, locations := at.location, list{at.location}
+	if zone.MatchString(region) {
+		region = region[:len(region)-2]
+	} else {
+		locations = list{region + "-a", region + "-b", region + "-c"}
+	}
+	network := path.Base(cmp.Or(jsontree.Get[string](body, "network"), "default"))
+	subnetwork := path.Base(cmp.Or(jsontree.Get[string](body, "subnetwork"), "default"))
+	maps.Copy(body, object{
+		"status": "RUNNING", "location": at.location, "zone": at.location,
+		"selfLink": at.link(at.project, "clusters/"+at.name), "endpoint": "127.0.0.1", "network": network, "subnetwork": subnetwork,
+		"currentMasterVersion": currentVersion, "currentNodeVersion": currentVersion,
+	})
+	touch(body)
+	fill(body, object{
+		"locations": locations, "autopilot": object{}, "addonsConfig": object{}, "legacyAbac": object{},
+		"ipAllocationPolicy": object{}, "shieldedNodes": object{"enabled": true},
+	})
+	fill(jsontree.Ensure(body, "masterAuth"), object{"clusterCaCertificate": "bm9uZQ=="})
+	fill(jsontree.Ensure(body, "maintenancePolicy"), object{"resourceVersion": "0"})
+	fill(jsontree.Ensure(body, "networkConfig"), object{
+		"network":    "projects/" + at.project + "/global/networks/" + network,
+		"subnetwork": "projects/" + at.project + "/regions/" + region + "/subnetworks/" + subnetwork,
+	})
+}
+
+func (e *Emulator) setClusterKubelet(c *cluster, holder string, sent object) error {
+	for key := range sent {
+		if key != readOnlyPort {
+			return invalid("Only insecure_kubelet_readonly_port_enabled can be set in %s.", holder)
+		}
+	}
+	if len(sent) > 0 || !e.speaks(BareKubelet) {
+		held := jsontree.Ensure(c.body, holder)
+		maps.Copy(held, sent)
+		fill(held, object{readOnlyPort: e.speaks(OpenReadOnlyPort)})
+	}
+	return nil
+}
+
+func (e *Emulator) updateCluster(at *call, c *cluster) error {
+	update := jsontree.Ensure(at.body, "update")
+	if err := checkEtag(update, c.body); err != nil {
+		return err
+	}
+	fields := slices.DeleteFunc(slices.Sorted(maps.Keys(update)), func(key string) bool { return key == "etag" || key == "desiredNodePoolId" })
+	if len(fields) == 0 {
+		return invalid("Must specify a field to update.")
+	} else if len(fields) > 1 {
+		return invalid("Only one field can be updated at a time, but the request has %q.", fields)
+	}
+	field, sent := fields[0], jsontree.Get[object](update, fields[0])
+	if field == "desiredNodePoolAutoscaling" {
+		at.pool, at.body["autoscaling"] = jsontree.Get[string](update, "desiredNodePoolId"), sent
+		if at.pool == "" && len(c.pools()) == 1 {
+			at.pool = jsontree.Get[string](c.pools(), "0.name")
+		}
+		return e.setAutoscaling(at, c)
+	}
+	touch(c.body)
+	switch {
+	case field == "desiredClusterAutoscaling":
+		return e.setClusterAutoscaling(c, sent)
+	case field == "desiredNodeKubeletConfig" && c.autopilot():
+		return invalid(noPoolDefaults)
+	case field == "desiredNodeKubeletConfig":
+		return e.setClusterKubelet(c, newPoolKubelet, sent)
+	case field == "desiredNodePoolAutoConfigKubeletConfig":
+		return e.setClusterKubelet(c, autoKubelet, sent)
+	}
+	name := strings.TrimPrefix(field, "desired")
+	name = strings.ToLower(name[:1]) + name[1:]
+	if !sameType[beta.ClusterUpdate, beta.Cluster](field, name) {
+		return invalid("The emulator does not model updates of %s.", field)
+	}
+	c.body[name] = update[field]
+	return nil
+}
+
+// sameType reports whether a request's field can be stored as it is, which is
+// all that the emulator does with fields that it does not model.
+func sameType[Request, Resource any](sent, held string) bool {
+	from, fromOK := fieldOf(reflect.TypeFor[Request](), sent)
+	to, toOK := fieldOf(reflect.TypeFor[Resource](), held)
+	return fromOK && toOK && from.Type == to.Type
+}
+
+func (*Emulator) deleteCluster(_ *call, c *cluster) error {
+	c.body = nil
+	return nil
+}

@@ -1,0 +1,192 @@
+package containertest
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	beta "google.golang.org/api/container/v1beta1"
+
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/textfile"
+)
+
+// Request is one call that the emulator received. Headers are not kept.
+type Request struct {
+	Method, Path string
+	Body         []byte
+	// Status is the HTTP status of the answer.
+	Status int
+}
+
+// TakeRequests returns the requests received since it was last called.
+func (e *Emulator) TakeRequests() []Request {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	requests := e.requests
+	e.requests = nil
+	return requests
+}
+
+// Seed adds the clusters in the output of `gcloud container clusters describe
+// --format=json`, or of `list`, exactly as they are. A seeded cluster is in
+// every project and, if it names no location, in every location.
+func (e *Emulator) Seed(description []byte) error {
+	text, err := textfile.Clean(description)
+	if err != nil {
+		return fmt.Errorf("the seed: %w", err)
+	}
+	parsed, err := jsontree.Parse(text)
+	if err != nil {
+		return fmt.Errorf("the seed is not JSON; pass --format=json to gcloud: %w", err)
+	}
+	bodies, isList := parsed.(list)
+	if !isList {
+		bodies = list{parsed}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	clusters := slices.Clone(e.clusters)
+	for _, body := range bodies {
+		c := &cluster{body: jsontree.Get[object](body, "")}
+		name := jsontree.Get[string](body, "name")
+		if name == "" || c.body["config"] != nil {
+			return errors.New("the seed is not a cluster with a name")
+		}
+		if _, err := parseMessage(reflect.TypeFor[beta.Cluster](), modelled(c.body), ""); err != nil {
+			return fmt.Errorf("seeding %s: %w", name, err)
+		}
+		if slices.ContainsFunc(clusters, func(other *cluster) bool {
+			return other.body["name"] == name && other.body["location"] == c.body["location"]
+		}) {
+			return fmt.Errorf("seeding %s: there is such a cluster already", name)
+		}
+		fill(c.body, object{"status": "RUNNING"})
+		clusters = append(clusters, c)
+	}
+	e.clusters = clusters
+	return nil
+}
+
+// modelled returns the parts of a seed that the emulator computes with. Only
+// those are checked, so that a newer gcloud's other fields do no harm.
+func modelled(seed object) object {
+	part := object{}
+	for key, value := range seed {
+		switch key {
+		case "name", "location", "etag", "autopilot", "autoscaling", "kubeletConfig", "taints", "labels":
+			part[key] = value
+		case "config", "nodePools":
+			part[key] = value
+			if nested, ok := value.(object); ok {
+				part[key] = modelled(nested)
+			} else if items, ok := value.(list); ok {
+				pools := slices.Clone(items)
+				for i, item := range items {
+					if pool, ok := item.(object); ok {
+						pools[i] = modelled(pool)
+					}
+				}
+				part[key] = pools
+			}
+		}
+	}
+	return part
+}
+
+// Get returns the JSON of a resource, which is "CLUSTER" or "CLUSTER/POOL".
+func (e *Emulator) Get(resource string) ([]byte, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c, body, err := e.lookup(resource)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.Contains(resource, "/") {
+		body = c.view()
+	}
+	return []byte(jsontree.Format(body)), nil
+}
+
+// Set changes a resource behind the client's back, as gcloud or GKE would. The
+// path is of JSON names, such as "config.kubeletConfig.cpuCfsQuota", and the
+// value is JSON, where null removes the field. Nothing is filled in.
+func (e *Emulator) Set(resource, path, value string) error {
+	parsed, err := jsontree.Parse([]byte(value))
+	if err != nil {
+		return fmt.Errorf("%s: the value is not JSON: %w", path, err)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	_, body, err := e.lookup(resource)
+	if err != nil {
+		return err
+	}
+	message := reflect.TypeFor[beta.Cluster]()
+	if strings.Contains(resource, "/") {
+		message = reflect.TypeFor[beta.NodePool]()
+	}
+	// The change goes through the parser as a request would, which catches a misspelt path.
+	dot := strings.LastIndexByte(path, '.')
+	parent, key, change := path[:max(dot, 0)], path[dot+1:], object{}
+	jsontree.Ensure(change, parent)[key] = parsed
+	if change, err = parseMessage(message, change, ""); err != nil {
+		return err
+	}
+	if parsed = jsontree.At(change, path); parsed == nil {
+		delete(jsontree.Get[object](body, parent), key)
+	} else {
+		jsontree.Ensure(body, parent)[key] = parsed
+	}
+	touch(body)
+	return nil
+}
+
+// Delete removes a resource behind the client's back.
+func (e *Emulator) Delete(resource string) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c, _, err := e.lookup(resource)
+	if err != nil {
+		return err
+	}
+	if _, pool, ok := strings.Cut(resource, "/"); ok {
+		i := c.poolIndex(pool)
+		put(c.body, "nodePools", slices.Delete(c.pools(), i, i+1))
+	} else {
+		e.clusters = slices.DeleteFunc(e.clusters, func(other *cluster) bool { return other == c })
+	}
+	return nil
+}
+
+// Resources lists each cluster, followed by its pools, as Get names them.
+func (e *Emulator) Resources() []string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var names []string
+	for _, c := range e.clusters {
+		name := jsontree.Get[string](c.body, "name")
+		names = append(names, name)
+		for _, pool := range c.pools() {
+			names = append(names, name+"/"+jsontree.Get[string](pool, "name"))
+		}
+	}
+	return names
+}
+
+func (e *Emulator) lookup(resource string) (*cluster, object, error) {
+	name, pool, isPool := strings.Cut(resource, "/")
+	named := slices.DeleteFunc(slices.Clone(e.clusters), func(c *cluster) bool { return c.body["name"] != name })
+	switch {
+	case len(named) > 1:
+		return nil, nil, fmt.Errorf("%d clusters are named %q", len(named), name)
+	case len(named) == 0, isPool && named[0].poolIndex(pool) < 0:
+		return nil, nil, fmt.Errorf("the emulator holds no %q", resource)
+	case isPool:
+		return named[0], jsontree.Get[object](named[0].pools()[named[0].poolIndex(pool)], ""), nil
+	default:
+		return named[0], named[0].body, nil
+	}
+}

@@ -1,0 +1,46 @@
+package containertest
+
+// Dialect is one way in which GKE differs by version, or may differ from the
+// emulator's default where the evidence leaves it open. Dialects combine.
+type Dialect string
+
+// The dialects that were recorded or documented.
+const (
+	// BareKubelet fills nothing into a kubelet configuration, as in 2024.
+	BareKubelet Dialect = "bare-kubelet"
+	// NoImagePulls does not fill in maxParallelImagePulls, as before August 2025.
+	NoImagePulls Dialect = "no-image-pulls"
+	// OpenReadOnlyPort has the read-only port on by default, as before 1.32.
+	OpenReadOnlyPort Dialect = "open-readonly-port"
+	// NoLocationPolicy has no location policy and refuses one, as before 1.24.
+	NoLocationPolicy Dialect = "no-location-policy"
+	// NoIdleDefaults fills in no auto-provisioning defaults while
+	// auto-provisioning is off, as before 2026.
+	NoIdleDefaults Dialect = "no-idle-defaults"
+	// EmptyAutoscaling gives a pool without autoscaling an empty object.
+	EmptyAutoscaling Dialect = "empty-autoscaling"
+	// SlowOperations finishes an operation at its second poll. Until then an
+	// update has no effect, and the cluster refuses other writes as busy.
+	SlowOperations Dialect = "slow-operations"
+)
+
+// The dialects for what is unknown.
+const (
+	// SortedLists returns taints, resource limits and locations sorted.
+	SortedLists Dialect = "sorted-lists"
+	// MergedDefaults keeps an auto-provisioning default that an update omits.
+	MergedDefaults Dialect = "merged-defaults"
+	// KeptSettings keeps a location policy, read-only port flag or default
+	// compute class that an update omits.
+	KeptSettings Dialect = "kept-settings"
+	// ExtraScopes appends the logging.write and monitoring.write scopes too.
+	ExtraScopes Dialect = "extra-scopes"
+)
+
+// Dialects lists every dialect.
+func Dialects() []Dialect {
+	return []Dialect{
+		BareKubelet, NoImagePulls, OpenReadOnlyPort, NoLocationPolicy, NoIdleDefaults, EmptyAutoscaling,
+		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes,
+	}
+}

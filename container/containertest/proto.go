@@ -1,0 +1,168 @@
+package containertest
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+)
+
+// The client's structs stand in for the proto schema. They cannot say which
+// fields have presence, are Durations or are enums, so those are listed here.
+var (
+	hasPresence = []string{
+		"cpuCfsQuota", "insecureKubeletReadonlyPortEnabled", "singleProcessOomKill", "shutdownGracePeriodSeconds",
+		"shutdownGracePeriodCriticalPodsSeconds", "batchNodeCount", "batchPercentage",
+	}
+	durations = []string{"containerLogMonitorInterval", "nodePoolSoakDuration", "batchSoakDuration", "waitForDrainDuration", "delay"}
+	// The first value of each enum is its zero.
+	enums = map[string][]string{
+		"NodePoolAutoscaling.locationPolicy":         {"LOCATION_POLICY_UNSPECIFIED", "BALANCED", "ANY"},
+		"ClusterAutoscaling.autoscalingProfile":      {"PROFILE_UNSPECIFIED", "OPTIMIZE_UTILIZATION", "BALANCED"},
+		"ClusterAutoscaling.autopilotGeneralProfile": {"AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED", "NO_PERFORMANCE", "NONE"},
+		"UpgradeSettings.strategy":                   {"NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED", "BLUE_GREEN", "SURGE", "SHORT_LIVED"},
+		"NodeTaint.effect":                           {"EFFECT_UNSPECIFIED", "NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"},
+	}
+	durationSyntax = regexp.MustCompile(`^(-?\d{1,12})(?:\.(\d{1,9}))?s$`)
+)
+
+func fieldOf(message reflect.Type, name string) (reflect.StructField, bool) {
+	for i := range message.NumField() {
+		f := message.Field(i)
+		if tag, _, _ := strings.Cut(f.Tag.Get("json"), ","); tag == name && tag != "-" && tag != "" {
+			return f, true
+		}
+	}
+	return reflect.StructField{}, false
+}
+
+// parseMessage returns a request as a proto3 server holds it: checked against
+// the schema, in canonical form, and without the zeros that have no presence.
+func parseMessage(message reflect.Type, n node, path string) (object, error) {
+	sent, ok := n.(object)
+	if !ok {
+		return nil, badValue(path, n)
+	}
+	held := object{}
+	for _, name := range slices.Sorted(maps.Keys(sent)) {
+		f, ok := fieldOf(message, name)
+		if !ok {
+			return nil, invalid("Invalid JSON payload received. Unknown name %q at '%s': Cannot find field.", name, path)
+		}
+		if sent[name] == nil {
+			continue
+		}
+		at := strings.TrimPrefix(path+"."+name, ".")
+		value, zero, err := parseValue(f.Type, strings.HasSuffix(f.Tag.Get("json"), ",string"), sent[name], at)
+		if text, ok := value.(string); ok && err == nil {
+			value, zero, err = parseText(message.Name(), name, text, zero, at)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !zero || slices.Contains(hasPresence, name) {
+			held[name] = value
+		}
+	}
+	return held, nil
+}
+
+func parseValue(t reflect.Type, quoted bool, n node, path string) (value node, zero bool, err error) {
+	switch t.Kind() {
+	case reflect.Pointer:
+		if t.Elem().Kind() != reflect.Struct {
+			return parseValue(t.Elem(), quoted, n, path)
+		}
+		value, err = parseMessage(t.Elem(), n, path)
+		return value, false, err
+	case reflect.Slice, reflect.Map:
+		return parseCollection(t, n, path)
+	case reflect.Bool:
+		if b, ok := n.(bool); ok {
+			return b, !b, nil
+		}
+	case reflect.String:
+		if text, ok := n.(string); ok {
+			return text, text == "", nil
+		}
+	case reflect.Int64, reflect.Uint64, reflect.Float64:
+		if value, zero, ok := parseNumber(t.Kind(), quoted, strings.Trim(jsontree.Format(n), `"`)); ok {
+			return value, zero, nil
+		}
+	case reflect.Struct:
+		value, err = parseMessage(t, n, path)
+		return value, false, err
+	default:
+		return n, false, nil
+	}
+	return nil, false, badValue(path, n)
+}
+
+func parseCollection(t reflect.Type, n node, path string) (node, bool, error) {
+	var err error
+	if sent, ok := n.(list); ok && t.Kind() == reflect.Slice {
+		held := make(list, len(sent))
+		for i := 0; i < len(sent) && err == nil; i++ {
+			held[i], _, err = parseValue(t.Elem(), false, sent[i], path+"["+strconv.Itoa(i)+"]")
+		}
+		return held, len(held) == 0, err
+	}
+	sent, ok := n.(object)
+	if !ok || t.Kind() != reflect.Map {
+		return nil, false, badValue(path, n)
+	}
+	held := object{}
+	for key, value := range sent {
+		if held[key], _, err = parseValue(t.Elem(), false, value, path); err != nil {
+			return nil, false, err
+		}
+	}
+	return held, len(held) == 0, nil
+}
+
+// parseNumber takes a number or a string, and gives an int64 as a string, an
+// int32 as a number and a float at the precision of float32.
+func parseNumber(kind reflect.Kind, quoted bool, text string) (value node, zero, ok bool) {
+	if kind == reflect.Float64 {
+		f, err := strconv.ParseFloat(text, 32)
+		return json.Number(strconv.FormatFloat(f, 'g', -1, 32)), f == 0, err == nil && !math.IsNaN(f) && !math.IsInf(f, 0)
+	}
+	i, err := strconv.ParseInt(text, 10, 64)
+	if text = strconv.FormatInt(i, 10); quoted {
+		return text, i == 0, err == nil
+	}
+	return json.Number(text), i == 0, err == nil && i >= math.MinInt32 && i <= math.MaxInt32
+}
+
+func parseText(message, name, text string, zero bool, path string) (node, bool, error) {
+	if values, ok := enums[message+"."+name]; ok && !zero {
+		if !slices.Contains(values, text) {
+			return nil, false, badValue(path, text)
+		}
+		return text, text == values[0], nil
+	}
+	if !slices.Contains(durations, name) {
+		return text, zero, nil
+	}
+	m := durationSyntax.FindStringSubmatch(text)
+	if m == nil {
+		return nil, false, invalid("Invalid value at '%s' (type.googleapis.com/google.protobuf.Duration): %q must be seconds that end in 's'.", path, text)
+	}
+	seconds, _ := strconv.ParseInt(m[1], 10, 64)
+	// The canonical form has 0, 3, 6 or 9 decimals.
+	decimals := (m[2] + "000000000")[:9]
+	for strings.HasSuffix(decimals, "000") {
+		decimals = decimals[:len(decimals)-3]
+	}
+	return strings.TrimSuffix(strconv.FormatInt(seconds, 10)+"."+decimals, ".") + "s", false, nil
+}
+
+func badValue(path string, n node) error {
+	return invalid("Invalid value at '%s': %.80s", path, jsontree.Format(n))
+}
