@@ -193,4 +193,3 @@ func (u *updater) row(block *model.Node, i int, c change.Change, at place) error
 		return &r, err
 	})
 }
-

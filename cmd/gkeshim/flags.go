@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/textfile"
+)
+
+// flags has what both commands take: how to set up the emulator.
+type flags struct {
+	*flag.FlagSet
+	dialects []containertest.Dialect
+	seeds    []string
+}
+
+func newFlags(command string) *flags {
+	f := &flags{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError)}
+	f.SetOutput(io.Discard)
+	f.Func("dialect", fmt.Sprintf("make the emulator differ in the `named` way; repeatable, or a list with commas\n%v", containertest.Dialects()),
+		func(names string) error {
+			for name := range strings.SplitSeq(names, ",") {
+				f.dialects = append(f.dialects, containertest.Dialect(strings.TrimSpace(name)))
+			}
+			return nil
+		})
+	f.Func("seed", "start with the clusters in a `file` from: gcloud container clusters describe --format=json; repeatable",
+		func(path string) error {
+			f.seeds = append(f.seeds, path)
+			return nil
+		})
+	return f
+}
+
+// parse takes flags before, between and after the operands. If done, the
+// command should exit with the code.
+func (f *flags) parse(args []string, help string, c console) (operands []string, code int, done bool) {
+	for {
+		err := f.Parse(args)
+		if errors.Is(err, flag.ErrHelp) {
+			c.print(help + "\nFlags:\n")
+			f.SetOutput(c.out)
+			f.PrintDefaults()
+			return nil, exitOK, true
+		} else if err != nil {
+			return nil, c.fail(exitUsage, fmt.Errorf("%w; see gkeshim %s --help", err, f.Name())), true
+		}
+		if used := len(args) - f.NArg(); f.NArg() == 0 || used > 0 && args[used-1] == "--" {
+			return append(operands, f.Args()...), exitOK, false
+		}
+		operands, args = append(operands, f.Arg(0)), f.Args()[1:]
+	}
+}
+
+func (f *flags) seed(e *containertest.Emulator) error {
+	for _, path := range f.seeds {
+		text, err := textfile.Read(path)
+		if err != nil {
+			return err
+		}
+		if err := e.Seed(text); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package driver
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/gkeshim/gkeshim/internal/tfconfig"
+)
+
+// Object is one resource in the state.
+type Object struct {
+	Type    string
+	Value   cty.Value
+	Private []byte
+	// Tainted marks an object whose creation failed.
+	Tainted bool
+}
+
+// Action is what a plan does to a resource.
+type Action string
+
+// The actions.
+const (
+	NoOp    Action = "no-op"
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+)
+
+// Change is the plan for one resource.
+type Change struct {
+	Address string
+	Action  Action
+	// Instance is zero for Delete, except for its Type.
+	Instance       tfconfig.Instance
+	Prior, Planned cty.Value
+
+	private []byte
+}
+
+// calls makes the protocol's calls about one resource.
+type calls struct {
+	codec
+	reporter
+	server tfprotov5.ProviderServer
+	name   string
+	schema *tfconfig.Schema
+}
+
+func (c *calls) check(diags []*tfprotov5.Diagnostic) error { return errors.Join(c.err, c.take(diags)) }
+
+func (c *calls) state(packed *tfprotov5.DynamicValue) cty.Value {
+	return normalize(c.schema, c.unpack(packed))
+}
+
+func (c *calls) none() Object { return Object{Type: c.name, Value: cty.NullVal(c.t)} }
+
+func (c *calls) validate(ctx context.Context, config cty.Value) error {
+	resp, err := c.server.ValidateResourceTypeConfig(ctx, &tfprotov5.ValidateResourceTypeConfigRequest{TypeName: c.name, Config: c.pack(config)})
+	if err != nil {
+		return err
+	}
+	return c.check(resp.Diagnostics)
+}
+
+func (c *calls) refresh(ctx context.Context, o Object) (Object, error) {
+	resp, err := c.server.ReadResource(ctx, &tfprotov5.ReadResourceRequest{TypeName: c.name, CurrentState: c.pack(o.Value), Private: o.Private})
+	if err != nil {
+		return o, err
+	}
+	o.Value, o.Private = c.state(resp.NewState), resp.Private
+	return o, c.check(resp.Diagnostics)
+}
+
+func (c *calls) importByID(ctx context.Context, id string) (Object, error) {
+	resp, err := c.server.ImportResourceState(ctx, &tfprotov5.ImportResourceStateRequest{TypeName: c.name, ID: id})
+	if err != nil {
+		return Object{}, err
+	}
+	o := c.none()
+	for _, imported := range resp.ImportedResources {
+		o.Value, o.Private = c.state(imported.State), imported.Private
+	}
+	if err = c.check(resp.Diagnostics); err == nil {
+		o, err = c.refresh(ctx, o)
+	}
+	if err == nil && o.Value.IsNull() {
+		err = errors.New("cannot import " + id + ": it does not exist")
+	}
+	return o, err
+}
+
+func (c *calls) upgrade(ctx context.Context, version int64, attributes []byte) (cty.Value, error) {
+	resp, err := c.server.UpgradeResourceState(ctx, &tfprotov5.UpgradeResourceStateRequest{
+		TypeName: c.name, Version: version, RawState: &tfprotov5.RawState{JSON: attributes},
+	})
+	if err != nil {
+		return cty.NilVal, err
+	}
+	v := c.state(resp.UpgradedState)
+	return v, c.check(resp.Diagnostics)
+}
+
+func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instance) (Change, error) {
+	replace := prior.Tainted
+	change := Change{Address: instance.Address(), Instance: instance, Prior: prior.Value}
+	if !replace {
+		resp, err := c.server.PlanResourceChange(ctx, &tfprotov5.PlanResourceChangeRequest{
+			TypeName: c.name, Config: c.pack(instance.Config), PriorState: c.pack(prior.Value), PriorPrivate: prior.Private,
+			ProposedNewState: c.pack(propose(c.schema, prior.Value, instance.Config)),
+		})
+		if err != nil {
+			return change, err
+		}
+		change.Planned, change.private = c.state(resp.PlannedState), resp.PlannedPrivate
+		if err := c.check(resp.Diagnostics); err != nil {
+			return change, err
+		}
+		replace = len(resp.RequiresReplace) > 0
+	}
+	switch {
+	case prior.Value.IsNull():
+		change.Action = Create
+	case replace:
+		anew, err := c.plan(ctx, c.none(), instance)
+		anew.Action, anew.Prior = Replace, prior.Value
+		return anew, err
+	case change.Planned.RawEquals(prior.Value):
+		change.Action = NoOp
+	default:
+		change.Action = Update
+	}
+	return change, nil
+}
+
+// apply returns the object as it is afterwards, whether or not there is an error.
+func (c *calls) apply(ctx context.Context, prior Object, planned, config cty.Value, private []byte) (Object, error) {
+	resp, err := c.server.ApplyResourceChange(ctx, &tfprotov5.ApplyResourceChangeRequest{
+		TypeName: c.name, PriorState: c.pack(prior.Value), PlannedState: c.pack(planned), Config: c.pack(config), PlannedPrivate: private,
+	})
+	if err != nil {
+		return prior, err
+	}
+	after := Object{Type: c.name, Value: cty.UnknownAsNull(c.state(resp.NewState)), Private: resp.Private}
+	if err = c.check(resp.Diagnostics); err != nil && after.Value.IsNull() {
+		// Like Terraform, keep a resource unless it is known to be gone.
+		return prior, err
+	}
+	after.Tainted = err != nil && (prior.Value.IsNull() || prior.Tainted)
+	return after, err
+}

@@ -1,0 +1,214 @@
+package driver
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/tfconfig"
+)
+
+// Workspace is a state, and a provider to change it with.
+type Workspace struct {
+	Provider *Provider
+	State    map[string]Object
+	// SkipRefresh is Terraform's -refresh=false.
+	SkipRefresh bool
+	// Placeholder is that of tfconfig.Evaluator.
+	Placeholder func(of tfconfig.Instance, attribute string) (string, bool)
+	// Prepare, if set, may alter an instance before it is planned.
+	Prepare func(*tfconfig.Instance)
+	// BeforeCreate, if set, is called before an instance is created.
+	BeforeCreate func(tfconfig.Instance) error
+}
+
+// NewWorkspace returns a workspace with an empty state.
+func NewWorkspace(p *Provider) *Workspace { return &Workspace{Provider: p, State: map[string]Object{}} }
+
+// Plan is the outcome of planning a module, and later of applying it.
+type Plan struct {
+	// Changes has every resource, in the order of applying: deletions come first.
+	Changes        []Change
+	Warnings       []string
+	Skipped, Notes []tfconfig.Message
+
+	module *tfconfig.Module
+	state  map[string]Object
+}
+
+// Pending returns the changes that do something.
+func (p *Plan) Pending() []Change {
+	return slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return c.Action == NoOp })
+}
+
+func (w *Workspace) calls(p *Plan, address string, instance tfconfig.Instance) *calls {
+	schema := w.Provider.Resources[instance.Type]
+	locate := func(path string) string {
+		if where := instance.Where(path); where.Filename != "" {
+			return tfconfig.Message{Where: where, Text: address}.Error()
+		}
+		return address
+	}
+	return &calls{codec{t: schema.Type}, reporter{locate, &p.Warnings}, w.Provider.server, instance.Type, schema}
+}
+
+// Load puts the resources of a Terraform state file into the state.
+func (w *Workspace) Load(ctx context.Context, stateFile []byte) error {
+	parsed, err := jsontree.Parse(stateFile)
+	if err != nil {
+		return err
+	}
+	for _, resource := range jsontree.Get[jsontree.List](parsed, "resources") {
+		instance := tfconfig.Instance{Type: jsontree.Get[string](resource, "type"), Name: jsontree.Get[string](resource, "name")}
+		if w.Provider.Resources[instance.Type] == nil {
+			return fmt.Errorf("the provider has no resource type %q", instance.Type)
+		}
+		o, saved := Object{Type: instance.Type}, jsontree.At(resource, "instances.0")
+		if o.Private, err = base64.StdEncoding.DecodeString(jsontree.Get[string](saved, "private")); err != nil {
+			return err
+		}
+		attributes := []byte(jsontree.Format(jsontree.At(saved, "attributes")))
+		o.Value, err = w.calls(&Plan{}, instance.Address(), instance).upgrade(ctx, jsontree.Int(saved, "schema_version"), attributes)
+		if err != nil {
+			return err
+		}
+		w.State[instance.Address()] = o
+	}
+	return nil
+}
+
+// Plan refreshes a copy of the state and plans the module against it. The plan
+// is not nil even with an error: it has what was found up to then.
+func (w *Workspace) Plan(ctx context.Context, module *tfconfig.Module) (*Plan, error) {
+	p := &Plan{module: module, state: maps.Clone(w.State)}
+	if err := w.refresh(ctx, p); err != nil {
+		return p, err
+	}
+	imports, err := (&tfconfig.Evaluator{Module: module}).ImportIDs()
+	if err != nil {
+		return p, err
+	}
+	err = w.walk(p, func(instance tfconfig.Instance) (cty.Value, error) {
+		address := instance.Address()
+		c := w.calls(p, address, instance)
+		if err := c.validate(ctx, instance.Config); err != nil {
+			return cty.NilVal, err
+		}
+		prior, exists := p.state[address]
+		if id := imports[address]; !exists && id != "" {
+			if prior, err = c.importByID(ctx, id); err != nil {
+				return cty.NilVal, err
+			}
+			p.state[address] = prior
+		} else if !exists {
+			prior = c.none()
+		}
+		change, err := c.plan(ctx, prior, instance)
+		if err == nil {
+			p.Changes = append(p.Changes, change)
+		}
+		return change.Planned, err
+	})
+	if err != nil {
+		return p, err
+	}
+	planned := p.byAddress()
+	// Backwards, so that node pools go before their clusters.
+	for _, address := range slices.Sorted(maps.Keys(p.state)) {
+		if _, kept := planned[address]; !kept {
+			o := p.state[address]
+			deletion := Change{address, Delete, tfconfig.Instance{Type: o.Type}, o.Value, cty.NullVal(o.Value.Type()), o.Private}
+			p.Changes = slices.Insert(p.Changes, 0, deletion)
+		}
+	}
+	return p, nil
+}
+
+func (p *Plan) byAddress() map[string]Change {
+	changes := make(map[string]Change, len(p.Changes))
+	for _, c := range p.Changes {
+		changes[c.Address] = c
+	}
+	return changes
+}
+
+func (w *Workspace) refresh(ctx context.Context, p *Plan) error {
+	if w.SkipRefresh {
+		return nil
+	}
+	for address, o := range p.state {
+		o, err := w.calls(p, address, tfconfig.Instance{Type: o.Type}).refresh(ctx, o)
+		if err != nil {
+			return err
+		}
+		record(p.state, address, o)
+	}
+	return nil
+}
+
+func record(state map[string]Object, address string, o Object) {
+	if state[address] = o; o.Value.IsNull() {
+		delete(state, address)
+	}
+}
+
+// Apply carries out a plan. It stops at the first error, with the state saved.
+func (w *Workspace) Apply(ctx context.Context, p *Plan) error {
+	w.State = p.state
+	for _, change := range p.Changes {
+		if change.Action == Delete {
+			if err := w.destroy(ctx, w.calls(p, change.Address, change.Instance), change.Address); err != nil {
+				return err
+			}
+		}
+	}
+	changes := p.byAddress()
+	return w.walk(p, func(instance tfconfig.Instance) (cty.Value, error) {
+		change, ok := changes[instance.Address()]
+		if !ok {
+			return cty.NilVal, errors.New(instance.Address() + " was not in the plan")
+		}
+		err := w.apply(ctx, w.calls(p, change.Address, instance), change, instance)
+		return w.State[change.Address].Value, err
+	})
+}
+
+func (w *Workspace) destroy(ctx context.Context, c *calls, address string) error {
+	prior := w.State[address]
+	after, err := c.apply(ctx, prior, c.none().Value, c.none().Value, prior.Private)
+	record(w.State, address, after)
+	return err
+}
+
+func (w *Workspace) apply(ctx context.Context, c *calls, change Change, instance tfconfig.Instance) error {
+	if change.Action == Replace {
+		if err := w.destroy(ctx, c, change.Address); err != nil {
+			return err
+		}
+	}
+	prior, exists := w.State[change.Address]
+	if !exists {
+		prior = c.none()
+	}
+	var err error
+	if !change.Instance.Config.IsWhollyKnown() {
+		if err = c.validate(ctx, instance.Config); err == nil {
+			change, err = c.plan(ctx, prior, instance)
+		}
+	}
+	if err == nil && !exists && w.BeforeCreate != nil {
+		err = w.BeforeCreate(instance)
+	}
+	if err != nil || change.Action == NoOp {
+		return err
+	}
+	after, err := c.apply(ctx, prior, change.Planned, instance.Config, change.private)
+	record(w.State, change.Address, after)
+	return err
+}

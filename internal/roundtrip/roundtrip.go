@@ -1,0 +1,214 @@
+// Package roundtrip runs versions of a configuration through the reference
+// provider and the emulator, and reports what happened.
+package roundtrip
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/driver"
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/provider"
+	"github.com/gkeshim/gkeshim/internal/tfconfig"
+)
+
+// Report is the output of `gkeshim roundtrip --json`. Its field names are a promise.
+type Report struct {
+	Steps []Step `json:"steps"`
+}
+
+// Step is what happened to one file.
+type Step struct {
+	File string `json:"file"`
+	// Converged means that the step was applied and the next plan is empty.
+	Converged bool      `json:"converged"`
+	Errors    []string  `json:"errors"`
+	Warnings  []string  `json:"warnings"`
+	Notes     []string  `json:"notes"`
+	Skipped   []string  `json:"skipped"`
+	Plan      []Change  `json:"plan"`
+	Requests  []Request `json:"requests"`
+	// Held is keyed by "CLUSTER" or "CLUSTER/POOL".
+	Held map[string]jsontree.Object `json:"held"`
+	// Defaults and Kept split the state's unwritten values, by address and path,
+	// into those that GKE chose and those that an earlier step wrote.
+	Defaults map[string]Values `json:"defaults"`
+	Kept     map[string]Values `json:"kept"`
+	NextPlan []Change          `json:"next_plan"`
+}
+
+// Values holds JSON by attribute path.
+type Values map[string]json.RawMessage
+
+// Change is the plan for one resource.
+type Change struct {
+	Address string               `json:"address"`
+	Action  driver.Action        `json:"action"`
+	Changes []inspect.Difference `json:"changes"`
+}
+
+// Request is one write to GKE.
+type Request struct {
+	Method string        `json:"method"`
+	Path   string        `json:"path"`
+	Body   jsontree.Node `json:"body"`
+}
+
+// Converged reports whether every step did.
+func (r Report) Converged() bool {
+	return !slices.ContainsFunc(r.Steps, func(s Step) bool { return !s.Converged })
+}
+
+// File is one version of the configuration. Err is set if it is not text.
+type File struct {
+	Name string
+	Text []byte
+	Err  error
+}
+
+// Run applies the files in turn, to one state and one emulator.
+func Run(ctx context.Context, gke *containertest.Server, files []File) (Report, error) {
+	p, err := provider.New()
+	if err != nil {
+		return Report{}, err
+	}
+	server, err := provider.Serve(p)
+	if err != nil {
+		return Report{}, err
+	}
+	opened, err := driver.Open(ctx, server)
+	if err != nil {
+		return Report{}, err
+	}
+	r := newRun(gke, driver.NewWorkspace(opened))
+	var report Report
+	for _, file := range files {
+		step := Step{
+			File: file.Name, Errors: []string{}, Warnings: []string{}, Notes: []string{}, Skipped: []string{},
+			Plan: []Change{}, Requests: []Request{}, NextPlan: []Change{},
+			Held: map[string]jsontree.Object{}, Defaults: map[string]Values{}, Kept: map[string]Values{},
+		}
+		if err := r.step(ctx, file, &step); err != nil {
+			step.Errors = strings.Split(err.Error(), "\n")
+		}
+		step.Notes = append(step.Notes, lines(r.notes)...)
+		report.Steps = append(report.Steps, step)
+	}
+	return report, ctx.Err()
+}
+
+func (r *run) step(ctx context.Context, file File, step *Step) error {
+	r.notes = nil
+	if file.Err != nil {
+		return file.Err
+	}
+	module, err := tfconfig.Parse(file.Name, file.Text)
+	if err != nil {
+		return err
+	}
+	if err := r.configure(ctx, module); err != nil {
+		return err
+	}
+	plan, err := r.workspace.Plan(ctx, module)
+	step.Skipped = lines(append(plan.Skipped, r.skipped...))
+	for _, note := range plan.Notes {
+		r.note(note.Where, note.Text)
+	}
+	if err == nil && len(plan.Changes) == 0 {
+		err = errors.New(file.Name + ": has no " + provider.ClusterType + " or " + provider.NodePoolType + " resource to run")
+	}
+	if err != nil {
+		return err
+	}
+	step.Plan = changes(plan)
+	err = r.workspace.Apply(ctx, plan)
+	step.Warnings = append(step.Warnings, plan.Warnings...)
+	r.observe(step, plan)
+	if err != nil {
+		return err
+	}
+	next, err := r.workspace.Plan(ctx, module)
+	step.NextPlan = changes(next)
+	step.Converged = err == nil && len(step.NextPlan) == 0
+	return err
+}
+
+func changes(plan *driver.Plan) []Change {
+	list := []Change{}
+	for _, c := range plan.Pending() {
+		before, after := inspect.Tree(c.Prior), inspect.Tree(c.Planned)
+		if c.Action == driver.Replace || c.Action == driver.Delete {
+			before = nil
+		}
+		list = append(list, Change{c.Address, c.Action, inspect.Differences(before, after)})
+	}
+	return list
+}
+
+func (r *run) observe(step *Step, plan *driver.Plan) {
+	for _, w := range inspect.Writes(r.gke.Emulator) {
+		body, _ := jsontree.Parse(w.Body) // a DELETE has none
+		step.Requests = append(step.Requests, Request{w.Method, w.Path, body})
+	}
+	for resource, held := range inspect.Held(r.gke.Emulator) {
+		if covered := inspect.Covered(resource, held); len(covered) > 0 || strings.Contains(resource, "/") {
+			step.Held[resource] = covered
+		}
+	}
+	for _, c := range plan.Changes {
+		if o, ok := r.workspace.State[c.Address]; ok && !o.Tainted {
+			step.Defaults[c.Address], step.Kept[c.Address] = r.unwritten(c, inspect.Tree(o.Value))
+		}
+	}
+}
+
+// unwritten sorts the values in a resource's blocks that its configuration lacks.
+func (r *run) unwritten(c driver.Change, state jsontree.Node) (defaults, kept Values) {
+	if r.written[c.Address] == nil || c.Action == driver.Create || c.Action == driver.Replace {
+		r.written[c.Address] = map[string]string{}
+	}
+	config, history := inspect.Tree(c.Instance.Config), r.written[c.Address]
+	written := jsontree.Leaves(config)
+	defaults, kept = Values{}, Values{}
+	for path, value := range jsontree.Leaves(state) {
+		// An inline pool's history goes by its name, as the pool does.
+		id := path
+		if rest, inline := strings.CutPrefix(path, "node_pool."); inline {
+			index, attribute, _ := strings.Cut(rest, ".")
+			id = jsontree.Get[string](state, "node_pool."+index+".name") + "/" + attribute
+		}
+		isWritten := written[path] != "" && (!inspect.Empty(written[path]) || written[path] == value)
+		switch {
+		case !strings.Contains(path, ".0."), strings.Contains(path, "effective_taints"):
+		case isWritten:
+			history[id] = value
+		case history[id] == value && (!inspect.Empty(value) || value == "false"):
+			kept[path] = json.RawMessage(value)
+		case !inspect.Empty(value) && !mirrored(path, config):
+			defaults[path] = json.RawMessage(value)
+		}
+	}
+	return defaults, kept
+}
+
+// mirrored reports whether a path is in a cluster's second view of its pools:
+// it has both node_config and node_pool, and the user writes at most one.
+func mirrored(path string, config jsontree.Node) bool {
+	inline := jsontree.At(config, "node_pool.0") != nil
+	return strings.HasPrefix(path, "node_pool.") && !inline || strings.HasPrefix(path, "node_config.") && inline
+}
+
+func lines(messages []tfconfig.Message) []string {
+	slices.SortStableFunc(messages, func(a, b tfconfig.Message) int { return cmp.Compare(a.Where.Start.Line, b.Where.Start.Line) })
+	texts := make([]string, len(messages))
+	for i, m := range messages {
+		texts[i] = m.Error()
+	}
+	return texts
+}

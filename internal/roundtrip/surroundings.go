@@ -1,0 +1,158 @@
+package roundtrip
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/driver"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/provider"
+	"github.com/gkeshim/gkeshim/internal/tfconfig"
+)
+
+// A pasted configuration is cut out of its surroundings. This file supplies
+// them: the provider, names, a location and a cluster. None of those affects
+// the covered blocks, and each gets a note.
+
+const (
+	anyProject  = "project"
+	anyLocation = "us-central1-a"
+)
+
+type run struct {
+	gke       *containertest.Server
+	workspace *driver.Workspace
+	// written has the last written value of each attribute, by address.
+	written map[string]map[string]string
+
+	location       string // the provider's
+	clusters       map[string]home
+	notes, skipped []tfconfig.Message
+}
+
+// home is where a cluster of the file is.
+type home struct{ project, location string }
+
+func newRun(gke *containertest.Server, w *driver.Workspace) *run {
+	r := &run{gke: gke, workspace: w, written: map[string]map[string]string{}}
+	w.Placeholder, w.Prepare, w.BeforeCreate = r.placeholder, r.prepare, r.supplyCluster
+	return r
+}
+
+func (r *run) note(where hcl.Range, text string) {
+	if m := (tfconfig.Message{Where: where, Text: text}); !slices.Contains(r.notes, m) {
+		r.notes = append(r.notes, m)
+	}
+}
+
+// configure takes only harmless arguments from the file. Its credentials and
+// endpoint are never read, so a run cannot reach a real API.
+func (r *run) configure(ctx context.Context, module *tfconfig.Module) error {
+	r.location, r.clusters, r.skipped = "", map[string]home{}, nil
+	arguments := map[string]cty.Value{
+		"project": cty.StringVal(anyProject), "access_token": cty.StringVal("none"),
+		"container_custom_endpoint": cty.StringVal(r.gke.Endpoint),
+	}
+	e := &tfconfig.Evaluator{Module: module}
+	google := slices.IndexFunc(module.Providers, func(b *hcl.Block) bool { return strings.HasPrefix(b.Labels[0], "google") })
+	for i, block := range module.Providers {
+		if i != google {
+			r.skipped = append(r.skipped, tfconfig.Message{Where: block.DefRange, Text: "provider." + block.Labels[0]})
+			continue
+		}
+		var err error
+		if arguments["reset_on_removal"], err = e.Argument(block, "reset_on_removal", cty.Bool); err != nil {
+			return err
+		}
+		text := func(name string) string {
+			v, err := e.Argument(block, name, cty.String)
+			if err != nil {
+				r.note(block.DefRange, "the provider's "+name+" cannot be evaluated and is left out")
+				return ""
+			}
+			return asText(v)
+		}
+		arguments["project"] = cty.StringVal(cmp.Or(text("project"), anyProject))
+		r.location = cmp.Or(text("zone"), text("region"))
+	}
+	return r.workspace.Provider.Configure(ctx, r.workspace.Provider.Schema.Object(arguments))
+}
+
+func asText(v cty.Value) string {
+	if v.IsNull() || !v.IsKnown() {
+		return ""
+	}
+	return v.AsString()
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+func (r *run) placeholder(of tfconfig.Instance, attribute string) (string, bool) {
+	switch attribute {
+	case "name":
+		label := strings.ToLower(strings.TrimPrefix(of.Address(), of.Type))
+		return cmp.Or(strings.Trim(notInName.ReplaceAllString(label, "-"), "-"), "unnamed"), true
+	case "cluster":
+		return "cluster", true
+	case "project":
+		return anyProject, true
+	case "location":
+		return anyLocation, true
+	case "network", "subnetwork":
+		return "default", true
+	default:
+		return "", false
+	}
+}
+
+// prepare fills in the names that the resource leaves to its surroundings.
+func (r *run) prepare(instance *tfconfig.Instance) {
+	values := instance.Config.AsValueMap()
+	isPool := instance.Type == provider.NodePoolType
+	supply := func(attribute, value string) {
+		if v, ok := values[attribute]; ok && v.IsNull() {
+			values[attribute] = cty.StringVal(value)
+			r.note(instance.Where(""), fmt.Sprintf("%s is not set; %q stands in", attribute, value))
+		}
+	}
+	for _, attribute := range []string{"name", "cluster"} {
+		value, _ := r.placeholder(*instance, attribute)
+		supply(attribute, value)
+	}
+	location := r.location
+	if isPool {
+		cluster := r.clusters[asText(values["cluster"])]
+		if location = cmp.Or(cluster.location, location); cluster.project != "" {
+			supply("project", cluster.project)
+		}
+	}
+	if cluster := values["cluster"]; !isPool || cluster.IsKnown() && !strings.Contains(asText(cluster), "/") {
+		supply("location", cmp.Or(location, anyLocation))
+	}
+	if !isPool {
+		r.clusters[asText(values["name"])] = home{asText(values["project"]), asText(values["location"])}
+	}
+	instance.Config = cty.ObjectVal(values)
+}
+
+// supplyCluster gives a pool a cluster if neither the file nor the emulator has it.
+func (r *run) supplyCluster(instance tfconfig.Instance) error {
+	if instance.Type != provider.NodePoolType {
+		return nil
+	}
+	name := path.Base(asText(instance.Config.GetAttr("cluster")))
+	if slices.Contains(r.gke.Resources(), name) {
+		return nil
+	}
+	r.note(instance.Where("cluster"), fmt.Sprintf("the cluster %q is not in the file; an empty one stands in", name))
+	return r.gke.Seed([]byte(jsontree.Format(jsontree.Object{"name": name})))
+}

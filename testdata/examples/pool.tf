@@ -1,0 +1,18 @@
+# cpu_cfs_quota and location_policy are not written, so neither may be sent.
+resource "google_container_node_pool" "workers" {
+  name     = "workers"
+  cluster  = "demo"
+  location = "us-central1-a"
+
+  autoscaling {
+    min_node_count  = 0
+    max_node_count  = 10
+    location_policy = null
+  }
+
+  node_config {
+    kubelet_config {
+      cpu_manager_policy = "static"
+    }
+  }
+}
