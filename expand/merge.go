@@ -113,7 +113,7 @@ func mergeEntries(n *model.Node, held model.Value, c change.Change) model.Value 
 		prior, existed := priors[id]
 		if !existed || !n.SameEntry(prior, entry) {
 			if n.Kind == model.Blocks {
-				entry = freshFields(n, entry)
+				entry = withoutZeros(n, entry)
 			}
 			items = append(items, entry)
 		} else if current, ok := helds[id]; ok {
@@ -125,6 +125,18 @@ func mergeEntries(n *model.Node, held model.Value, c change.Change) model.Value 
 		_, wasListed := priors[id]
 		if _, isListed := plans[id]; !wasListed && !isListed {
 			items = append(items, entry)
+		}
+	}
+	return model.Group(items)
+}
+
+// withoutZeros drops the zeros that the SDK filled into a planned entry. To
+// GKE they are the same as absent, so a written one loses nothing.
+func withoutZeros(n *model.Node, entry model.Value) model.Value {
+	items := make([]model.Value, len(n.Fields))
+	for i, f := range n.Fields {
+		if v := entry.At(i); !f.Kind.Scalar() || !v.Zero() || f.Presence {
+			items[i] = fresh(f, v)
 		}
 	}
 	return model.Group(items)

@@ -10,10 +10,11 @@ func (l loader) pools(n *model.Node, c Change, plan model.Value, path string) Ch
 	var prior, planned, config []model.Value
 	for i := range c.Planned.Items {
 		pool, at := c.At(i), Entry(path, i)
-		if len(c.Config.Items) > 0 && i >= len(c.Config.Items) {
+		name := n.Identity(pool.Planned)
+		// A bridge's configuration may be short, and ignore_changes can keep another list in the plan.
+		if written := n.Identity(pool.Config); len(c.Config.Items) > 0 && (i >= len(c.Config.Items) || written != "" && written != name) {
 			pool.Config = model.Value{State: model.Unknown}
 		}
-		name := n.Identity(pool.Planned)
 		if pool.Prior.State == model.Known && n.Identity(pool.Prior) == name {
 			pool = l.fields(n, pool, plan.At(i), at)
 		} else {

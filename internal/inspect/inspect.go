@@ -75,8 +75,8 @@ func Differences(before, after jsontree.Node) []Difference {
 	differences := []Difference{}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		from, to := olds[path], news[path]
-		written := from == "" && (to == "0" || to == "false")
-		if from == to || Empty(from) && Empty(to) && !written || from == "" && to == jsontree.Format(Unknown) {
+		meant := from == "" && (to == "0" || to == "false") || strings.Contains(path, ".labels.")
+		if from == to || Empty(from) && Empty(to) && !meant || from == "" && to == jsontree.Format(Unknown) {
 			continue
 		}
 		differences = append(differences, Difference{path, orNull(from), orNull(to)})

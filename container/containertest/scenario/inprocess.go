@@ -1,0 +1,100 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/driver"
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/tfconfig"
+)
+
+func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
+	t.Helper()
+	p := r.Provider()
+	_, block := r.providerBlock(p, s, gke)
+	opened, err := driver.Open(t.Context(), r.server(p))
+	if err == nil {
+		err = configure(t.Context(), opened, block)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("configuring the provider: %w", err)
+	}
+	w := driver.NewWorkspace(opened)
+	var outcomes []*outcome
+	for step := 1; step <= s.steps; step++ {
+		section, text := s.config(step)
+		module, err := tfconfig.Parse(section, []byte(text))
+		if err = errors.Join(err, s.prepare(step, gke)); err != nil {
+			return outcomes, err
+		}
+		o, err := applyStep(t.Context(), w, module, gke)
+		if err != nil {
+			return outcomes, err
+		}
+		outcomes = append(outcomes, o)
+	}
+	return outcomes, nil
+}
+
+func configure(ctx context.Context, p *driver.Provider, block string) error {
+	module, err := tfconfig.Parse("provider", []byte(block))
+	if err != nil {
+		return err
+	}
+	e := &tfconfig.Evaluator{Module: module}
+	config, err := e.Body(module.Providers[0], p.Schema)
+	if err = errors.Join(err, unsupported(e.Skipped, nil)); err != nil {
+		return err
+	}
+	return p.Configure(ctx, config)
+}
+
+// unsupported refuses what the in-process engine would otherwise pass over.
+func unsupported(skipped, notes []tfconfig.Message) error {
+	var problems []error
+	for _, m := range skipped {
+		problems = append(problems, fmt.Errorf("%w is not in the provider's schema; if Terraform has it, add a needs-terraform section", m))
+	}
+	for _, m := range notes {
+		problems = append(problems, fmt.Errorf("%w; add a needs-terraform section", m))
+	}
+	return errors.Join(problems...)
+}
+
+func applyStep(ctx context.Context, w *driver.Workspace, module *tfconfig.Module, gke *containertest.Server) (*outcome, error) {
+	o := &outcome{state: map[string]jsontree.Node{}}
+	plan, err := w.Plan(ctx, module)
+	if err := unsupported(plan.Skipped, plan.Notes); err != nil {
+		return nil, err
+	}
+	if o.planned = err == nil; o.planned {
+		o.plan = describePlan(plan)
+		err = w.Apply(ctx, plan)
+	}
+	o.warnings = plan.Warnings
+	o.observe(gke)
+	for address, object := range w.State {
+		o.state[address] = inspect.Tree(object.Value)
+	}
+	if err == nil {
+		plan, err = w.Plan(ctx, module)
+		o.next = describePlan(plan)
+	}
+	if err != nil {
+		o.errors = []string{err.Error()}
+	}
+	return o, nil
+}
+
+func describePlan(plan *driver.Plan) []string {
+	var texts []string
+	for _, c := range plan.Pending() {
+		texts = append(texts, describeChange(string(c.Action), c.Address, inspect.Tree(c.Prior), inspect.Tree(c.Planned)))
+	}
+	return texts
+}

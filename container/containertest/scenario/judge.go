@@ -1,0 +1,109 @@
+package scenario
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+)
+
+// judge compares outcomes with the script, or with update rewrites the script.
+// It stops at the first step that fails, since later ones follow from it.
+func (s *script) judge(outcomes []*outcome, update bool) []string {
+	for i, o := range outcomes {
+		j := judge{script: s, step: i + 1, update: update}
+		j.messages("error", o.errors)
+		j.messages("warning", o.warnings)
+		if o.planned {
+			j.whole("plan", strings.Join(o.plan, ""))
+		} else {
+			j.whole("plan", "refused\n")
+		}
+		j.whole("sent", strings.Join(o.sent, ""))
+		j.facts("held", o.held)
+		j.facts("state", o.state)
+		if len(o.next) > 0 {
+			j.failf("the next plan is not empty:\n%s", strings.Join(o.next, ""))
+		}
+		if len(j.failures) > 0 {
+			return j.failures
+		}
+	}
+	return nil
+}
+
+type judge struct {
+	*script
+	step     int
+	update   bool
+	failures []string
+}
+
+func (j *judge) failf(format string, args ...any) {
+	j.failures = append(j.failures, fmt.Sprintf("step %d: ", j.step)+fmt.Sprintf(format, args...))
+}
+
+func (j *judge) messages(kind string, messages []string) {
+	want, expected := j.section(name(j.step, kind))
+	got := strings.Join(strings.Fields(strings.Join(messages, " ")), " ")
+	switch {
+	case !expected && got != "":
+		j.failf("unexpected %s: %s", kind, got)
+	case expected && got == "":
+		j.failf("there was no %s", kind)
+	default:
+		for _, part := range lines(want) {
+			if !strings.Contains(got, part) {
+				j.failf("the %s lacks %q: %s", kind, part, got)
+			}
+		}
+	}
+}
+
+func (j *judge) whole(kind, got string) {
+	want, expected := j.section(name(j.step, kind))
+	same := slices.Equal(lines(want), lines(got))
+	switch {
+	case j.update && (!same || !expected):
+		j.set(name(j.step, kind), got)
+	case expected && !same:
+		j.failf("%s differs (-want +got):\n%s", kind, cmp.Diff(strings.Join(lines(want), "\n")+"\n", strings.Join(lines(got), "\n")+"\n"))
+	}
+}
+
+func (j *judge) facts(kind string, subjects map[string]jsontree.Node) {
+	text, expected := j.section(name(j.step, kind))
+	var rewritten strings.Builder
+	for line := range strings.Lines(text) {
+		facts, _ := parseFacts(line) // parse has checked them
+		for _, want := range facts {
+			subject, exists := subjects[want.subject]
+			got := fact{want.subject, want.path, jsontree.Format(jsontree.At(subject, want.path))}
+			switch {
+			case !exists && want.path != "":
+				j.failf("%s: there is no %s, only %q", kind, want.subject, slices.Sorted(maps.Keys(subjects)))
+			case got != want && j.update:
+				line = got.String() + "\n"
+			case got != want:
+				j.failf("%s %s %s:\n  want %s\n   got %s", kind, want.subject, want.path, want.value, got.value)
+			}
+		}
+		rewritten.WriteString(line)
+	}
+	if kind == "held" && len(lines(text)) == 0 {
+		for _, resource := range slices.Sorted(maps.Keys(subjects)) {
+			leaves := jsontree.Leaves(inspect.Covered(resource, subjects[resource]))
+			for _, path := range slices.Sorted(maps.Keys(leaves)) {
+				rewritten.WriteString(fact{resource, path, leaves[path]}.String() + "\n")
+			}
+		}
+	}
+	if j.update && expected {
+		j.set(name(j.step, kind), rewritten.String())
+	}
+}

@@ -1,0 +1,145 @@
+// Package scenario runs acceptance tests that are one text file each, against
+// the GKE emulator and any SDKv2 provider.
+//
+// Under plain go test a scenario runs in process. With TF_ACC=1 the same file
+// runs through terraform-plugin-testing, on Terraform or OpenTofu.
+//
+// A scenario is a txtar archive. Its steps are numbered from 1, and each is
+// applied and must then plan nothing. Every section but 1.tf is optional:
+//
+//	dialects         names of the emulator's dialects
+//	seed.json        clusters to start with; the default is an empty one named "c"
+//	provider         more arguments for the provider block
+//	needs-terraform  why the scenario cannot run in process
+//	N.drift          changes at GKE before the step: RESOURCE PATH = JSON
+//	N.faults         names of faults for the step's writes
+//	N.tf             the configuration; without one, the last step's stays
+//	N.plan           the whole plan; empty for no changes
+//	N.sent           every write; empty for none
+//	N.held           what GKE holds afterwards: RESOURCE PATH = JSON
+//	N.state          what the state holds afterwards: ADDRESS PATH = JSON
+//	N.error          lines that the step's error must contain; without it, none may occur
+//	N.warning        the same for warnings
+//
+// RESOURCE is "CLUSTER" or "CLUSTER/POOL", and null means absent.
+//
+// This package is apart from containertest because terraform-plugin-testing
+// cannot be linked together with the SDK's own helper/resource.
+package scenario
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/textfile"
+)
+
+// Runner runs scenarios on a provider.
+type Runner struct {
+	// Provider returns a new instance of the provider.
+	Provider func() *schema.Provider
+	// Server, if set, makes the provider's protocol server, to put a wrapper around it.
+	Server func(*schema.Provider) tfprotov5.ProviderServer
+	// Arguments, if set, returns the HCL inside the provider block. The default
+	// sets project, access_token and container_custom_endpoint, as far as the
+	// provider has them. The endpoint ends in /v1/.
+	Arguments func(endpoint string) string
+	// Update rewrites the plan, sent, held and state sections to what happened.
+	// It adds a missing plan or sent, and fills an empty held.
+	Update bool
+}
+
+// Run runs the .txtar file at path, or all under it, as parallel subtests.
+func (r Runner) Run(t *testing.T, path string) {
+	t.Helper()
+	var files []string
+	err := filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.HasSuffix(file, ".txtar") {
+			files = append(files, file)
+		}
+		return err
+	})
+	if err != nil || len(files) == 0 || r.Provider == nil {
+		t.Fatalf("need a Provider and .txtar files under %s; found %d files (error: %v)", path, len(files), err)
+	}
+	for _, file := range files {
+		name, err := filepath.Rel(path, file)
+		if err != nil || name == "." {
+			name = filepath.Base(file)
+		}
+		t.Run(filepath.ToSlash(strings.TrimSuffix(name, ".txtar")), func(t *testing.T) {
+			t.Parallel()
+			for _, failure := range r.runFile(t, file) {
+				t.Errorf("%s: %s", file, failure)
+			}
+		})
+	}
+}
+
+func (r Runner) runFile(t *testing.T, file string) []string {
+	t.Helper()
+	text, err := textfile.Read(file)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	s, err := parse(text)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	execute := r.inProcess
+	if os.Getenv("TF_ACC") != "" {
+		execute = r.throughTerraform
+	} else if reason, needed := s.section("needs-terraform"); needed {
+		t.Skipf("needs Terraform (set TF_ACC=1): %s", strings.TrimSpace(reason))
+	}
+	gke, err := s.start()
+	if err != nil {
+		return []string{err.Error()}
+	}
+	defer gke.Close()
+
+	outcomes, err := execute(t, s, gke)
+	failures := s.judge(outcomes, r.Update)
+	if err == nil && r.Update && len(failures) == 0 {
+		err = os.WriteFile(file, s.format(), 0o600)
+	}
+	if err != nil {
+		failures = append(failures, err.Error())
+	}
+	return failures
+}
+
+func (r Runner) server(p *schema.Provider) tfprotov5.ProviderServer {
+	if r.Server != nil {
+		return r.Server(p)
+	}
+	return schema.NewGRPCProviderServer(p)
+}
+
+// providerBlock returns the provider's name and its block, which points it at the emulator.
+func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.Server) (name, block string) {
+	for _, resourceType := range slices.Sorted(maps.Keys(p.ResourcesMap)) {
+		name, _, _ = strings.Cut(resourceType, "_")
+	}
+	var arguments strings.Builder
+	for _, argument := range [][2]string{{"project", "p"}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}} {
+		if p.Schema[argument[0]] != nil && r.Arguments == nil {
+			fmt.Fprintf(&arguments, "%s = %q\n", argument[0], argument[1])
+		}
+	}
+	if r.Arguments != nil {
+		arguments.WriteString(r.Arguments(gke.Endpoint) + "\n")
+	}
+	more, _ := s.section("provider")
+	return name, fmt.Sprintf("\nprovider %q {\n%s%s}\n", name, &arguments, more)
+}

@@ -1,0 +1,176 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+	"github.com/hashicorp/terraform-plugin-testing/statecheck"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+)
+
+// throughTerraform leaves the check of the next plan to terraform-plugin-testing.
+func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
+	t.Helper()
+	providerName, block := r.providerBlock(r.Provider(), s, gke)
+	rec := &recorder{}
+	var problem error
+	var steps []resource.TestStep
+	for step := 1; step <= s.steps; step++ {
+		_, config := s.config(step)
+		testStep := resource.TestStep{
+			PreConfig: func() {
+				rec.next(gke)
+				problem = errors.Join(problem, s.prepare(step, gke))
+			},
+			Config:            config + block,
+			ConfigPlanChecks:  resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{rec}},
+			ConfigStateChecks: []statecheck.StateCheck{rec},
+		}
+		if _, fails := s.section(name(step, "error")); fails {
+			// The CLI wraps its text, so judge looks at the provider's own.
+			testStep.ExpectError = regexp.MustCompile(".")
+		}
+		steps = append(steps, testStep)
+	}
+	// The last configuration may be invalid and its clusters protected, so the
+	// test ends on an empty emulator and an empty configuration.
+	steps = append(steps, resource.TestStep{Config: block, PreConfig: func() {
+		rec.next(gke)
+		for _, held := range gke.Resources() {
+			if !strings.Contains(held, "/") {
+				problem = errors.Join(problem, gke.Delete(held))
+			}
+		}
+	}})
+	resource.Test(t, resource.TestCase{
+		Steps: steps,
+		ProtoV5ProviderFactories: map[string]func() (tfprotov5.ProviderServer, error){
+			providerName: func() (tfprotov5.ProviderServer, error) { return listener{r.server(r.Provider()), rec}, nil },
+		},
+	})
+	return rec.outcomes[:s.steps], problem
+}
+
+// recorder gathers outcomes from Terraform's callbacks.
+type recorder struct {
+	mu       sync.Mutex
+	outcomes []*outcome
+}
+
+func (r *recorder) edit(f func(*outcome)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.outcomes) > 0 {
+		f(r.outcomes[len(r.outcomes)-1])
+	}
+}
+
+// next closes the step in progress and opens another.
+func (r *recorder) next(gke *containertest.Server) {
+	r.edit(func(o *outcome) { o.observe(gke) })
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.outcomes = append(r.outcomes, &outcome{state: map[string]jsontree.Node{}})
+}
+
+func (r *recorder) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest, _ *plancheck.CheckPlanResponse) {
+	r.edit(func(o *outcome) {
+		o.planned = true
+		for _, rc := range req.Plan.ResourceChanges {
+			c := rc.Change
+			if c.Actions.NoOp() || c.Actions.Read() {
+				continue
+			}
+			action := string(c.Actions[0])
+			if c.Actions.Replace() {
+				action = "replace"
+			}
+			o.plan = append(o.plan, describeChange(action, rc.Address, c.Before, withUnknowns(c.After, c.AfterUnknown)))
+		}
+	})
+}
+
+// withUnknowns merges the two trees in which Terraform reports a planned value.
+func withUnknowns(after, unknown jsontree.Node) jsontree.Node {
+	switch unknown := unknown.(type) {
+	case bool:
+		if unknown {
+			return inspect.Unknown
+		}
+	case jsontree.Object:
+		for key, child := range unknown {
+			if object, ok := after.(jsontree.Object); ok {
+				object[key] = withUnknowns(object[key], child)
+			}
+		}
+	case jsontree.List:
+		for i, child := range unknown {
+			if list, ok := after.(jsontree.List); ok && i < len(list) {
+				list[i] = withUnknowns(list[i], child)
+			}
+		}
+	}
+	return after
+}
+
+func (r *recorder) CheckState(_ context.Context, req statecheck.CheckStateRequest, _ *statecheck.CheckStateResponse) {
+	r.edit(func(o *outcome) {
+		if req.State.Values != nil && req.State.Values.RootModule != nil {
+			for _, held := range req.State.Values.RootModule.Resources {
+				o.state[held.Address] = held.AttributeValues
+			}
+		}
+	})
+}
+
+func (r *recorder) hear(diags []*tfprotov5.Diagnostic) {
+	r.edit(func(o *outcome) {
+		for _, d := range diags {
+			if text := d.Summary + ": " + d.Detail; d.Severity == tfprotov5.DiagnosticSeverityError {
+				o.errors = append(o.errors, text)
+			} else {
+				o.warnings = append(o.warnings, text)
+			}
+		}
+	})
+}
+
+// listener overhears diagnostics, since terraform-plugin-testing hides warnings.
+type listener struct {
+	tfprotov5.ProviderServer
+	*recorder
+}
+
+func (l listener) ValidateResourceTypeConfig(ctx context.Context, req *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
+	resp, err := l.ProviderServer.ValidateResourceTypeConfig(ctx, req)
+	if resp != nil {
+		l.hear(resp.Diagnostics)
+	}
+	return resp, err
+}
+
+func (l listener) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	resp, err := l.ProviderServer.PlanResourceChange(ctx, req)
+	if resp != nil {
+		l.hear(resp.Diagnostics)
+	}
+	return resp, err
+}
+
+func (l listener) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	resp, err := l.ProviderServer.ApplyResourceChange(ctx, req)
+	if resp != nil {
+		l.hear(resp.Diagnostics)
+	}
+	return resp, err
+}

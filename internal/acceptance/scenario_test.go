@@ -1,0 +1,25 @@
+package acceptance
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/container/containertest/scenario"
+	"github.com/gkeshim/gkeshim/internal/provider"
+	"github.com/gkeshim/gkeshim/internal/rig"
+)
+
+var update = flag.Bool("update", false, "rewrite the expectations of scenarios, and docs/fields.md")
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+func TestScenarios(t *testing.T) {
+	scenario.Runner{
+		Provider: rig.Provider,
+		Server:   func(p *schema.Provider) tfprotov5.ProviderServer { return rig.Must(provider.Serve(p)) },
+		Update:   *update,
+	}.Run(t, "../../testdata/scenarios")
+}
