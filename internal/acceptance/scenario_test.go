@@ -14,7 +14,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expectations of scenarios, and docs/fields.md")
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	seedProperties()
+	rig.Main(m)
+}
 
 func TestScenarios(t *testing.T) {
 	scenario.Runner{

@@ -1,0 +1,455 @@
+package acceptance
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"pgregory.net/rapid"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/driver"
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/provider"
+	"github.com/gkeshim/gkeshim/internal/rig"
+)
+
+// seedProperties makes runs repeatable and short unless flags say otherwise.
+func seedProperties() {
+	rig.Must(0, flag.Set("rapid.seed", "1"))
+	rig.Must(0, flag.Set("rapid.checks", "60"))
+}
+
+// unit is a cluster or a pool, and what is written for it.
+type unit struct {
+	resource string
+	table    *model.Node
+	leaves   []leaf
+	groups   []group
+
+	written values
+	opened  map[string]bool
+	// remembered is what the last apply wrote, and declared the taints that the state lists.
+	remembered, declared map[string]bool
+}
+
+// sequence is one random life of a resource.
+type sequence struct {
+	*rig.Rig
+	t        *rapid.T
+	dialects []containertest.Dialect
+	reset    bool
+	shape    string
+	cluster  *unit
+	pools    []*unit
+	machine  string
+}
+
+func TestRulesHoldOnRandomSequences(t *testing.T) {
+	server := rig.Must(provider.Serve(rig.Provider()))
+	rapid.Check(t, func(t *rapid.T) {
+		s := newSequence(t, server)
+		s.apply(false)
+		for range rapid.IntRange(1, 5).Draw(t, "steps") {
+			switch pick(t, "step", "edit", "edit", "edit", "drift", "both", "race", "respell", "mistake", "move") {
+			case "edit":
+				s.edit()
+				s.apply(false)
+			case "drift":
+				s.drift(s.anyGroup())
+				s.apply(false)
+			case "both":
+				s.edit()
+				s.drift(s.anyGroup())
+				s.apply(false)
+			case "race":
+				s.edit()
+				s.apply(true)
+			case "respell":
+				s.respell()
+			case "mistake":
+				s.mistake()
+			case "move":
+				s.move()
+				s.apply(false)
+			}
+		}
+	})
+}
+
+func newSequence(t *rapid.T, server tfprotov5.ProviderServer) *sequence {
+	s := &sequence{t: t, shape: pick(t, "shape", "pool", "pool", "pool", "cluster", "cluster", "inline")}
+	s.dialects = slices.DeleteFunc(containertest.Dialects(), func(d containertest.Dialect) bool { return !chance(t, string(d), 4) })
+	// A removal from a pool that moves waits for the next plan, so the two do not mix.
+	s.reset = s.shape != "inline" && chance(t, "reset_on_removal", 3)
+	s.machine = pick(t, "machine", "e2-medium", "t2a-standard-1")
+	s.Rig = rig.For(t, server, s.dialects...)
+	s.Configure(s.GKE.Endpoint, s.reset)
+	switch s.shape {
+	case "pool":
+		s.pools = []*unit{s.newUnit("c/p", container.NodePool())}
+	case "cluster":
+		s.cluster, s.pools = s.newUnit("k", container.Cluster()), []*unit{s.newUnit("k/default-pool", container.NodePool())}
+	default:
+		s.pools = []*unit{s.newUnit("k/a", container.NodePool()), s.newUnit("k/b", container.NodePool())}
+	}
+	s.edit()
+	return s
+}
+
+func (s *sequence) newUnit(resource string, table container.Table) *unit {
+	u := &unit{resource: resource, table: rig.Must(model.Table[container.Field](table).Root()), written: values{}, opened: map[string]bool{}}
+	u.leaves = slices.DeleteFunc(leavesOf(table), func(l leaf) bool {
+		return resource == "k/default-pool" && l.blocks[0].Name == "autoscaling" ||
+			l.Name == "location_policy" && slices.Contains(s.dialects, containertest.NoLocationPolicy) ||
+			// No request can clear it there; see docs/gke.md.
+			l.Name == "boot_disk_kms_key" && slices.Contains(s.dialects, containertest.MergedDefaults)
+	})
+	u.groups = groupsOf(u.leaves)
+	// Half of the picks go to the few groups that have the most logic of their own.
+	for _, g := range u.groups {
+		if g[0].Kind > model.Strings || g[0].Presence || len(g) > 2 {
+			u.groups = append(u.groups, g, g, g)
+		}
+	}
+	return u
+}
+
+func (s *sequence) units() []*unit {
+	if s.cluster != nil {
+		return append([]*unit{s.cluster, s.cluster}, s.pools...)
+	}
+	return s.pools
+}
+
+func (s *sequence) anyGroup() (*unit, group) {
+	units := s.units()
+	u := units[rapid.IntRange(0, len(units)-1).Draw(s.t, "unit")]
+	// Two draws, since rapid favours small numbers.
+	index := rapid.IntRange(0, len(u.groups)-1)
+	return u, u.groups[(7*index.Draw(s.t, "group")+index.Draw(s.t, "group"))%len(u.groups)]
+}
+
+func (s *sequence) edit() {
+	for range rapid.IntRange(1, 6).Draw(s.t, "edits") {
+		u, g := s.anyGroup()
+		block := g[0].blocks[rapid.IntRange(0, len(g[0].blocks)-1).Draw(s.t, "block")]
+		switch pick(s.t, "edit", "set", "set", "set", "set", "zero", "open", "close") {
+		case "open":
+			u.opened[block.path] = !block.Presence && block.OneOf == ""
+		case "close":
+			for _, other := range u.groups {
+				if slices.ContainsFunc(other, func(l leaf) bool { return strings.HasPrefix(l.path, block.path+".") }) {
+					u.set(other, nil)
+				}
+			}
+			maps.DeleteFunc(u.opened, func(path string, _ bool) bool { return strings.HasPrefix(path, block.path) })
+		case "zero":
+			if l := g[0]; len(g) == 1 && l.Kind.Text() {
+				u.written[l.path] = ""
+			} else if len(g) == 1 && l.Kind == model.Int {
+				u.written[l.path] = number(0)
+			}
+		default:
+			u.set(g, g.draw(s.t))
+		}
+	}
+}
+
+func (u *unit) set(g group, v values) {
+	for _, l := range g {
+		delete(u.written, l.path)
+	}
+	maps.Copy(u.written, v)
+}
+
+func (s *sequence) move() {
+	if s.shape != "inline" {
+		return
+	}
+	name := pick(s.t, "pool", "k/a", "k/b", "k/c")
+	if i := slices.IndexFunc(s.pools, func(u *unit) bool { return u.resource == name }); i < 0 {
+		s.pools = append(s.pools, s.newUnit(name, container.NodePool()))
+	} else if len(s.pools) > 1 && chance(s.t, "remove", 2) {
+		s.pools = slices.Delete(s.pools, i, i+1)
+	}
+	order := rapid.Permutation([]int{2, 1, 0}).Draw(s.t, "order")
+	slices.SortFunc(s.pools, func(a, b *unit) int { return order[a.resource[2]-'a'] - order[b.resource[2]-'a'] })
+	if chance(s.t, "edit too", 2) {
+		s.edit()
+	}
+}
+
+// drift changes a group at GKE, to values that GKE would accept.
+func (s *sequence) drift(u *unit, g group) {
+	if !slices.Contains(s.GKE.Resources(), u.resource) {
+		return
+	}
+	v, before := g.draw(s.t), inspect.Held(s.GKE.Emulator)[u.resource]
+	set := func(path string, value jsontree.Node) {
+		s.t.Logf("drift: %s %s = %s", u.resource, path, jsontree.Format(value))
+		rig.Check(s.t, s.GKE.Set(u.resource, path, jsontree.Format(value)))
+	}
+	for _, l := range g {
+		if parent := l.blocks[len(l.blocks)-1]; parent.Switch != "" || parent.OneOf != "" {
+			set(parent.api, nil)
+		}
+	}
+	for _, l := range g {
+		value := toAPI(l.Node, v[l.path])
+		if l.All != "" {
+			own := slices.DeleteFunc(jsontree.Get[jsontree.List](before, l.api), func(taint jsontree.Node) bool {
+				return jsontree.At(taint, "key") != "kubernetes.io/arch"
+			})
+			value = append(jsontree.Get[jsontree.List](value, ""), own...)
+		}
+		if set(l.api, value); value != nil && l.blocks[0].Switch != "" {
+			set("autoscaling.enabled", true)
+		}
+	}
+}
+
+func (s *sequence) config() string {
+	body := func(u *unit) string {
+		text := hcl(u.table, "", u.written, u.opened)
+		if s.shape == "pool" {
+			text = strings.Replace(text, "node_config {\n", "node_config {\n"+s.machineType(), 1)
+		}
+		return text
+	}
+	switch s.shape {
+	case "pool":
+		return rig.Pool(body(s.pools[0]))
+	case "cluster":
+		return rig.Cluster("initial_node_count = 1\n" + body(s.cluster) + body(s.pools[0]))
+	default:
+		var blocks string
+		for _, u := range s.pools {
+			blocks += rig.Block("node_pool", fmt.Sprintf("name = %q\n%s", u.resource[2:], body(u)))
+		}
+		return rig.Cluster(blocks)
+	}
+}
+
+// machineType is written at creation only, since changing it changes GKE's own taints.
+func (s *sequence) machineType() string {
+	if len(s.State) > 0 {
+		return ""
+	}
+	return fmt.Sprintf("machine_type = %q\n", s.machine)
+}
+
+// at returns a unit's part of a planned or stored value of the resource.
+func (s *sequence) at(u *unit, resource jsontree.Node) jsontree.Node {
+	if s.shape == "inline" {
+		return jsontree.At(resource, "node_pool."+u.resource[2:])
+	}
+	return resource
+}
+
+// apply runs one step and checks rules 1 to 4. In a race, GKE changes between
+// the plan and the apply.
+func (s *sequence) apply(race bool) {
+	config := s.config()
+	s.t.Logf("config:\n%s", config)
+	plan, err := s.TryPlan(config)
+	rig.Check(s.t, err)
+	change := plan.Changes[0]
+	if change.Action == driver.Replace {
+		s.t.Fatalf("the resource is replaced")
+	}
+	refreshed, raced := inspect.Held(s.GKE.Emulator), map[string]bool{}
+	if race {
+		raced = s.race(change)
+	}
+	before := inspect.Held(s.GKE.Emulator)
+	rig.Check(s.t, s.Apply(s.t.Context(), plan))
+	writes, after := inspect.Writes(s.GKE.Emulator), inspect.Held(s.GKE.Emulator)
+	for _, w := range writes {
+		s.t.Logf("sent: %s %s %s", w.Method, w.Path, w.Body)
+	}
+
+	for _, u := range slices.Compact(s.units()) {
+		state := s.at(u, inspect.Tree(s.State[change.Address].Value))
+		for _, l := range u.leaves {
+			got := l.heldMeaning(after[u.resource])
+			want, fixed := u.want(l, before[u.resource], s.reset)
+			if raced[u.resource+l.path] {
+				want = l.heldMeaning(before[u.resource])
+				fixed = (want != "" || l.Mode != model.Computed) && !(l.Always && l.says(u.written[l.path]))
+			}
+			if fixed && got != want {
+				s.t.Fatalf("rules 2 and 3: GKE holds %s %s = %q, want %q", u.resource, l.api, got, want)
+			}
+			if change.Action != driver.NoOp || !raced[u.resource+l.path] {
+				s.checkState(l, state, got)
+			}
+		}
+		if before[u.resource] == nil {
+			s.checkCreation(u, writes)
+		}
+		u.record(refreshed[u.resource], after[u.resource], change.Action, s.reset)
+	}
+	s.checkNeeded(writes, before, after)
+	if len(raced) > 0 {
+		s.apply(false)
+	} else if pending := s.Pending(config); pending != nil {
+		s.t.Fatalf("the next plan is not empty: %q", pending)
+	}
+}
+
+// race drifts a group that the plan leaves alone, and returns its leaves.
+func (s *sequence) race(c driver.Change) map[string]bool {
+	u, g := s.anyGroup()
+	prior, planned := s.at(u, inspect.Tree(c.Prior)), s.at(u, inspect.Tree(c.Planned))
+	raced := map[string]bool{}
+	for _, l := range g {
+		// The nearest block that the plan could add or remove whole, or else the leaf.
+		path := l.statePath()
+		for _, block := range slices.Backward(l.blocks) {
+			if block.Mode == model.Optional || block.OneOf != "" {
+				path = block.statePath()
+			}
+		}
+		if jsontree.Format(jsontree.At(prior, path)) != jsontree.Format(jsontree.At(planned, path)) {
+			return nil
+		}
+		raced[u.resource+l.path] = true
+	}
+	s.drift(u, g)
+	return raced
+}
+
+func (u *unit) record(refreshed, after jsontree.Node, action driver.Action, resetOnRemoval bool) {
+	for _, l := range u.leaves {
+		if l.All == "" {
+			continue
+		}
+		if u.fate(l, resetOnRemoval) != kept {
+			u.declared = map[string]bool{}
+			for id := range entries(l.Node, toAPI(l.Node, u.written[l.path])) {
+				u.declared[id] = true
+			}
+		} else {
+			u.forget(l, refreshed)
+		}
+		if action != driver.NoOp {
+			u.forget(l, after)
+		}
+	}
+	if action != driver.NoOp {
+		remembered := map[string]bool{}
+		for _, l := range u.leaves {
+			remembered[l.path] = l.says(u.written[l.path]) || !l.ZeroUnset && l.Kind == model.Int && u.written[l.path] != nil
+			for _, block := range l.blocks {
+				remembered[block.path] = u.writes(block.path)
+			}
+		}
+		u.remembered = remembered
+	}
+}
+
+// forget drops the declared taints that a read no longer finds.
+func (u *unit) forget(l leaf, held jsontree.Node) {
+	found := entries(l.Node, jsontree.At(held, l.api))
+	maps.DeleteFunc(u.declared, func(id string, _ bool) bool { return found[id] == "" })
+}
+
+func (s *sequence) checkState(l leaf, state jsontree.Node, held string) {
+	path := l.statePath()
+	if l.All != "" {
+		path = strings.TrimSuffix(path, l.Name) + l.All
+	}
+	stored := meaning(l.Node, toAPI(l.Node, jsontree.At(state, path)))
+	if stored != held && (held != "" || stored != "false") {
+		s.t.Fatalf("rule 4: the state has %s = %q, but GKE holds %q", path, stored, held)
+	}
+}
+
+func (s *sequence) checkCreation(u *unit, writes []containertest.Request) {
+	_, pool, _ := strings.Cut(u.resource, "/")
+	for _, w := range writes {
+		body, _ := jsontree.Parse(w.Body)
+		sent := jsontree.At(body, "cluster")
+		switch {
+		case pool == "default-pool":
+			sent = jsontree.Object{"config": jsontree.At(sent, "nodeConfig")}
+		case jsontree.At(body, "nodePool.name") == pool:
+			sent = jsontree.At(body, "nodePool")
+		case pool != "":
+			sent = jsontree.At(sent, "nodePools."+pool)
+		}
+		for _, l := range u.leaves {
+			if jsontree.At(sent, l.api) != nil && u.written[l.path] == nil && !l.blocks[len(l.blocks)-1].Literal {
+				s.t.Fatalf("rule 1: %s is sent though not written", l.api)
+			}
+		}
+	}
+}
+
+// checkNeeded makes sure that no kubelet update, which re-creates nodes, was idle.
+func (s *sequence) checkNeeded(writes []containertest.Request, before, after map[string]jsontree.Node) {
+	for _, u := range s.pools {
+		_, pool, _ := strings.Cut(u.resource, "/")
+		updated := slices.ContainsFunc(writes, func(w containertest.Request) bool {
+			return strings.HasSuffix(w.Path, "/nodePools/"+pool) && strings.Contains(string(w.Body), `"kubeletConfig"`)
+		})
+		// Under reset_on_removal, GKE may choose what it held already.
+		if updated && !s.reset && !slices.ContainsFunc(u.leaves, func(l leaf) bool {
+			return l.Recreates && l.heldMeaning(before[u.resource]) != l.heldMeaning(after[u.resource])
+		}) {
+			s.t.Fatalf("rule 5: the kubelet update of %s changed nothing", u.resource)
+		}
+	}
+}
+
+// respell checks rule 5.
+func (s *sequence) respell() {
+	for _, u := range slices.Compact(s.units()) {
+		held, original := inspect.Held(s.GKE.Emulator)[u.resource], maps.Clone(u.written)
+		defer func() { u.written = original }()
+		for _, g := range u.groups {
+			for _, l := range g {
+				parent := l.blocks[len(l.blocks)-1]
+				idle := len(g) == 1 && l.Default.State == model.Known && l.heldMeaning(held) == meaning(l.Node, nil) &&
+					(u.writes(parent.path) || parent.Mode == model.Optional && u.writes(l.blocks[len(l.blocks)-2].path))
+				if u.written[l.path] != nil {
+					u.written[l.path] = respell(s.t, l.Node, u.written[l.path])
+				} else if idle {
+					u.written[l.path] = rig.Must(jsontree.Parse([]byte(l.Format(l.Default))))
+				}
+			}
+		}
+	}
+	if pending := s.Pending(s.config()); pending != nil {
+		s.t.Fatalf("rule 5: another spelling plans %q:\n%s", pending, s.config())
+	}
+}
+
+// mistake checks rule 6.
+func (s *sequence) mistake() {
+	u, g := s.anyGroup()
+	l := g[rapid.IntRange(0, len(g)-1).Draw(s.t, "leaf")]
+	var wrong jsontree.Node = "~1"
+	if l.Kind == model.Int || l.Kind == model.Float {
+		wrong = number(-1)
+	} else if !l.Kind.Text() || l.Allowed() == "" {
+		return
+	}
+	original := maps.Clone(u.written)
+	defer func() { u.written = original }()
+	u.written[l.path] = wrong
+	_, err := s.TryPlan(s.config())
+	want := fmt.Sprintf("%s is %s; it must be %s", l.statePath(), jsontree.Format(wrong), l.Allowed())
+	if err == nil || !strings.Contains(err.Error(), want) {
+		s.t.Fatalf("rule 6: got the error %v, want %s", err, strconv.Quote(want))
+	}
+}
