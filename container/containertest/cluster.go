@@ -171,12 +171,22 @@ func (e *Emulator) updateCluster(at *call, c *cluster) error {
 	case field == "desiredNodePoolAutoConfigKubeletConfig":
 		return e.setClusterKubelet(c, autoKubelet, sent)
 	}
-	name := strings.TrimPrefix(field, "desired")
-	name = strings.ToLower(name[:1]) + name[1:]
-	if !sameType[beta.ClusterUpdate, beta.Cluster](field, name) {
+	return c.store(field, update[field])
+}
+
+// store carries out an update that is not modelled, if its name tells where it goes.
+func (c *cluster) store(field string, value node) error {
+	after := func(prefix string) string {
+		name := strings.TrimPrefix(field, prefix)
+		return strings.ToLower(name[:min(1, len(name))]) + name[min(1, len(name)):]
+	}
+	if name := after("desired"); sameType[beta.ClusterUpdate, beta.Cluster](field, name) {
+		c.body[name] = value
+	} else if name := after("desiredNodePoolAutoConfig"); sameType[beta.ClusterUpdate, beta.NodePoolAutoConfig](field, name) {
+		jsontree.Ensure(c.body, "nodePoolAutoConfig")[name] = value
+	} else {
 		return invalid("The emulator does not model updates of %s.", field)
 	}
-	c.body[name] = update[field]
 	return nil
 }
 

@@ -68,7 +68,7 @@ func meaning(n *model.Node, v jsontree.Node) string {
 		return describeEntries(n, entries(n, v))
 	}
 	text := strings.Trim(jsontree.Format(v), `"`)
-	if v == nil || text == "" || text == "0" && !n.Presence {
+	if v == nil || text == "" || text == "0" && !n.Presence && !n.Kind.Text() {
 		if n.Default.State == model.Null || n.Kind == model.Int && n.Default.Int == 0 {
 			return ""
 		}

@@ -1,0 +1,175 @@
+package acceptance
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/driver"
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/rig"
+)
+
+// dataFiles lists real GKE data, which is third-party and so not in the repository.
+func dataFiles(t *testing.T, folder string) map[string][]byte {
+	t.Helper()
+	root := os.Getenv("GKESHIM_GKE_DATA")
+	if root == "" {
+		t.Skip("GKESHIM_GKE_DATA does not name a folder of recordings; see docs/testing.md")
+	}
+	files := map[string][]byte{}
+	for _, path := range rig.Must(filepath.Glob(filepath.Join(root, folder, "*.json"))) {
+		// The recordings have placeholders such as ${projectId}, also in names.
+		text := strings.NewReplacer("${uniqueId}", "x", "${projectId}", "p").Replace(string(rig.Must(os.ReadFile(path))))
+		files[strings.TrimSuffix(filepath.Base(path), ".json")] = []byte(text)
+	}
+	if len(files) == 0 {
+		t.Fatalf("%s has no %s/*.json", root, folder)
+	}
+	return files
+}
+
+type exchange struct {
+	Method, Path      string
+	Status            int
+	Request, Response json.RawMessage
+}
+
+func exchanges(recording []byte) []exchange {
+	var file struct{ Exchanges []exchange }
+	return rig.Must(&file, json.Unmarshal(recording, &file)).Exchanges
+}
+
+// coveredParts returns the covered fields of a cluster and its pools, or of a pool.
+func coveredParts(resource jsontree.Node) jsontree.Object {
+	if jsontree.At(resource, "config") != nil {
+		return inspect.Covered("a/pool", resource)
+	}
+	parts := inspect.Covered("cluster", resource)
+	for _, pool := range jsontree.Get[jsontree.List](resource, "nodePools") {
+		parts["pool "+jsontree.Get[string](pool, "name")] = coveredParts(pool)
+	}
+	return parts
+}
+
+func TestEmulatorReplaysRecordings(t *testing.T) {
+	dialects := map[string][]containertest.Dialect{
+		"nap-blue-green-update":         {containertest.NoImagePulls},
+		"nap-scopes-limits-update":      {containertest.NoImagePulls},
+		"nap-surge-create":              {containertest.NoImagePulls},
+		"pool-autoscaling-taints-etags": {containertest.NoIdleDefaults},
+	}
+	for name, recording := range dataFiles(t, "recorded") {
+		t.Run(name, func(t *testing.T) {
+			gke := rig.Must(containertest.NewServer(dialects[name]...))
+			defer gke.Close()
+			for i, e := range exchanges(recording) {
+				// Operations have other names here, and the one refusal is about a field that is not covered.
+				if strings.Contains(e.Path, "/operations/") || e.Status == http.StatusBadRequest {
+					continue
+				}
+				body := bytes.TrimPrefix(e.Request, []byte("null"))
+				resp := rig.Must(http.DefaultClient.Do(rig.Must(http.NewRequestWithContext(t.Context(), e.Method, gke.URL+e.Path, bytes.NewReader(body)))))
+				reply := rig.Must(jsontree.Parse(rig.Must(io.ReadAll(resp.Body))))
+				rig.Check(t, resp.Body.Close())
+				if resp.StatusCode != e.Status {
+					t.Fatalf("exchange %d, %s %s: status %d, recorded %d: %v", i, e.Method, e.Path, resp.StatusCode, e.Status, reply)
+				}
+				recorded := rig.Must(jsontree.Parse(e.Response))
+				want, got := coveredParts(recorded), coveredParts(reply)
+				for _, key := range []string{"operationType", "error"} {
+					if recorded != nil {
+						want[key], got[key] = jsontree.At(recorded, key), jsontree.At(reply, key)
+					}
+				}
+				if diff := cmp.Diff(want, got); diff != "" {
+					t.Errorf("exchange %d, %s %s (-recorded +emulated):\n%s", i, e.Method, e.Path, diff)
+				}
+			}
+		})
+	}
+}
+
+func TestRealRepliesPlanNothing(t *testing.T) {
+	clusters := dataFiles(t, "describes")
+	for name, recording := range dataFiles(t, "recorded") {
+		for i, e := range exchanges(recording) {
+			if e.Method != http.MethodGet || e.Status != http.StatusOK || strings.Contains(e.Path, "/operations/") {
+				continue
+			}
+			if strings.Contains(e.Path, "/nodePools/") {
+				e.Response = []byte(`{"name": "holder", "nodePools": [` + string(e.Response) + `]}`)
+			}
+			clusters[name+"-"+jsontree.Format(i)] = e.Response
+		}
+	}
+	for name, description := range clusters {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cluster := jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse(description)), "")
+			cluster["name"], cluster["location"] = "k", "us-central1-a"
+			importAndRewrite(t, cluster, rig.Cluster, rig.ClusterAddress, "us-central1-a/k", container.Cluster())
+			// Each pool goes into a Standard cluster, since Autopilot refuses calls on pools.
+			for _, pool := range jsontree.Get[jsontree.List](cluster, "nodePools") {
+				jsontree.Get[jsontree.Object](pool, "")["name"] = "p"
+				importAndRewrite(t, jsontree.Object{"name": "c", "nodePools": jsontree.List{pool}},
+					rig.Pool, rig.PoolAddress, "us-central1-a/c/p", container.NodePool())
+			}
+		})
+	}
+}
+
+// importAndRewrite imports a resource, writes its whole state as configuration and plans that.
+func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) string, address, id string, table container.Table) {
+	t.Helper()
+	r := rig.New(t)
+	rig.Check(t, r.GKE.Delete("c"))
+	rig.Check(t, r.GKE.Seed([]byte(jsontree.Format(seed))))
+	plan, err := r.TryPlan(resource("") + "import {\nto = " + address + "\nid = \"" + id + "\"\n}\n")
+	rig.Check(t, err)
+	r.State[address] = driver.Object{Type: plan.Changes[0].Instance.Type, Value: plan.Changes[0].Prior}
+
+	state := inspect.Tree(plan.Changes[0].Prior)
+	body := stateAsHCL(rig.Must(model.Table[container.Field](table).Root()), state)
+	if jsontree.Get[bool](state, "enable_autopilot") {
+		body += "enable_autopilot = true\n"
+	}
+	if !strings.Contains(body, "cpu_cfs_quota = ") {
+		t.Errorf("the state has no kubelet_config:\n%s", body)
+	}
+	if pending := r.Pending(resource(body)); pending != nil {
+		t.Errorf("the configuration written from the state plans %q:\n%s", pending, body)
+	}
+}
+
+func stateAsHCL(n *model.Node, state jsontree.Node) string {
+	var out strings.Builder
+	for _, name := range []string{"spot", "preemptible"} {
+		if jsontree.Get[bool](state, name) {
+			out.WriteString(name + " = true\n")
+		}
+	}
+	for _, f := range n.Fields {
+		switch v := jsontree.At(state, f.Name); {
+		case f.Mode == model.Output:
+		case f.Fields == nil:
+			out.WriteString(f.Name + " = " + jsontree.Format(v) + "\n")
+		default:
+			for _, block := range jsontree.Get[jsontree.List](v, "") {
+				out.WriteString(rig.Block(f.Name, stateAsHCL(f, block)))
+			}
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,121 @@
+package acceptance
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/rig"
+)
+
+// Each folder here has a configuration, the state that a provider wrote for it
+// through Terraform, and what the emulator held then.
+const statesFolder = "../../testdata/states"
+
+func frozen(t *testing.T, folder string) (r *rig.Rig, state []byte, config string) {
+	t.Helper()
+	read := func(name string) []byte { return rig.Must(os.ReadFile(filepath.Join(statesFolder, folder, name))) }
+	r = rig.New(t)
+	rig.Check(t, r.GKE.Seed(read("gke.json")))
+	return r, read("state.json"), string(read("main.tf"))
+}
+
+// takeOver requires a state to plan nothing or, if it predates effective_taints,
+// nothing but the declaring of taints, which sends no request.
+func takeOver(t *testing.T, r *rig.Rig, state []byte, config string, legacy bool) {
+	t.Helper()
+	rig.Check(t, r.Load(t.Context(), state))
+	pending := slices.DeleteFunc(r.Pending(config), func(line string) bool {
+		return legacy && (line == "update "+rig.PoolAddress || strings.HasPrefix(line, "node_config.0.taint."))
+	})
+	if len(pending) > 0 {
+		t.Errorf("the takeover plans %q", pending)
+	}
+	if _, sent := r.Converge(config); sent != nil {
+		t.Errorf("the takeover sends %s", jsontree.Format(sent))
+	}
+}
+
+func TestFrozenStateOpens(t *testing.T) {
+	for _, entry := range rig.Must(os.ReadDir(statesFolder)) {
+		t.Run(entry.Name(), func(t *testing.T) {
+			r, state, config := frozen(t, entry.Name())
+			takeOver(t, r, state, config, strings.HasPrefix(entry.Name(), "upstream-4."))
+		})
+	}
+}
+
+func TestOwnStateOpensWhole(t *testing.T) {
+	r, state, config := frozen(t, "gkeshim-1")
+	rig.Check(t, r.Load(t.Context(), state))
+	for _, resource := range jsontree.Get[jsontree.List](rig.Must(jsontree.Parse(state)), "resources") {
+		address := jsontree.Get[string](resource, "type") + "." + jsontree.Get[string](resource, "name")
+		opened := jsontree.Leaves(inspect.Tree(r.State[address].Value))
+		for path, want := range jsontree.Leaves(jsontree.At(resource, "instances.0.attributes")) {
+			if opened[path] != want {
+				t.Errorf("%s %s was %s and opens as %s", address, path, want, opened[path])
+			}
+		}
+	}
+	// The private state must still tell what was written.
+	r.Configure(r.GKE.Endpoint, true)
+	r.Converge(strings.ReplaceAll(config, "cpu_cfs_quota ", "# "))
+	for _, pool := range []string{"k/p", "k/inline"} {
+		if got := r.Held(pool, "config.kubeletConfig.cpuCfsQuota"); got != "null" {
+			t.Errorf("%s: after its removal, cpuCfsQuota is %s", pool, got)
+		}
+	}
+}
+
+func TestLegacyTaintsAreNeverDeleted(t *testing.T) {
+	for name, c := range map[string]struct {
+		edit        *strings.Replacer
+		skipRefresh bool
+		want        []string
+	}{
+		"no longer written":          {strings.NewReplacer(`taint {`, "dynamic \"taint\" {\nfor_each = []\ncontent {", `"NO_SCHEDULE"`, "\"NO_SCHEDULE\"\n}"), false, []string{"team"}},
+		"no longer written, unread":  {strings.NewReplacer(`taint {`, "dynamic \"taint\" {\nfor_each = []\ncontent {", `"NO_SCHEDULE"`, "\"NO_SCHEDULE\"\n}"), true, []string{"team"}},
+		"another is written":         {strings.NewReplacer(`key    = "team"`, `key = "new"`), false, []string{"new", "team"}},
+		"another is written, unread": {strings.NewReplacer(`key    = "team"`, `key = "new"`), true, []string{"new", "team"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, state, config := frozen(t, "upstream-4.81.0")
+			rig.Check(t, r.Load(t.Context(), state))
+			r.SkipRefresh = c.skipRefresh
+			r.Converge(c.edit.Replace(config))
+			var keys []string
+			for _, taint := range jsontree.Get[jsontree.List](inspect.Held(r.GKE.Emulator)["k/p"], "config.taints") {
+				keys = append(keys, jsontree.Get[string](taint, "key"))
+			}
+			if diff := cmp.Diff(c.want, keys); diff != "" {
+				t.Errorf("taints at GKE (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestQuotaLeftOffByUpstreamWarnsUntilWritten(t *testing.T) {
+	r, state, config := frozen(t, "upstream-4.81.0")
+	rig.Check(t, r.Load(t.Context(), state))
+	for _, step := range []struct {
+		kubelet, held string
+		warns         bool
+	}{
+		{"pod_pids_limit = 3000", "false", true},
+		{"pod_pids_limit = 4000", "false", true},
+		{"pod_pids_limit = 5000\ncpu_cfs_quota = false", "false", false},
+		{"cpu_cfs_quota = true", "true", false},
+	} {
+		plan, _ := r.Converge(strings.Replace(config, "kubelet_config {", "kubelet_config {\n"+step.kubelet, 1))
+		warns := strings.Contains(strings.Join(plan.Warnings, ""), "Write cpu_cfs_quota = true")
+		if held := r.Held("k/p", "config.kubeletConfig.cpuCfsQuota"); held != step.held || warns != step.warns {
+			t.Errorf("%q: GKE holds %s and the warnings are %q", step.kubelet, held, plan.Warnings)
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package acceptance
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/provider"
+	"github.com/gkeshim/gkeshim/internal/rig"
+)
+
+// upstream runs a release of terraform-provider-google against the emulator.
+type upstream struct {
+	*rig.Rig
+	t   *testing.T
+	dir string
+}
+
+func newUpstream(t *testing.T, version string, dialects ...containertest.Dialect) upstream {
+	t.Helper()
+	root := os.Getenv("GKESHIM_UPSTREAM")
+	if root == "" {
+		t.Skip("GKESHIM_UPSTREAM does not name a folder of terraform-provider-google releases; see docs/testing.md")
+	}
+	t.Parallel()
+	u := upstream{rig.New(t, dialects...), t, t.TempDir()}
+	binary := rig.Must(filepath.Abs(filepath.Join(root, "terraform-provider-google_v"+version)))
+	rig.Must(os.Stat(binary))
+	rig.Check(t, os.Symlink(binary, filepath.Join(u.dir, "terraform-provider-google")))
+	u.write("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides {\n\"hashicorp/google\" = %q\n}\n}\n", u.dir))
+	u.write("provider.tf", fmt.Sprintf("provider \"google\" {\nproject = \"p\"\naccess_token = \"none\"\ncontainer_custom_endpoint = %q\n}\n", u.GKE.Endpoint))
+	return u
+}
+
+func (u upstream) write(name, text string) {
+	rig.Check(u.t, os.WriteFile(filepath.Join(u.dir, name), []byte(text), 0o600))
+}
+
+// terraform returns the command's output, and whether it exited with 2.
+func (u upstream) terraform(args ...string) (output string, changes bool) {
+	u.t.Helper()
+	cmd := exec.CommandContext(u.t.Context(), os.Getenv("TF_ACC_TERRAFORM_PATH"), args...)
+	// The emulator doubles as a proxy that refuses everything, so nothing leaves the machine.
+	cmd.Dir, cmd.Env = u.dir, []string{
+		"HOME=" + u.dir, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + filepath.Join(u.dir, "cli.tfrc"),
+		"HTTPS_PROXY=" + u.GKE.URL, "HTTP_PROXY=" + u.GKE.URL, "GCE_METADATA_HOST=" + strings.TrimPrefix(u.GKE.URL, "http://"),
+	}
+	out, err := cmd.CombinedOutput()
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 2 {
+		return string(out), true
+	} else if err != nil {
+		u.t.Fatalf("terraform %s (from TF_ACC_TERRAFORM_PATH): %v\n%s", args[0], err, out)
+	}
+	return string(out), false
+}
+
+// apply returns the plan that follows the apply, or "" if it is empty.
+func (u upstream) apply(config string) string {
+	u.t.Helper()
+	u.write("main.tf", config)
+	u.terraform("apply", "-auto-approve", "-no-color")
+	if plan, changes := u.terraform("plan", "-detailed-exitcode", "-no-color"); changes {
+		return strings.Join(strings.Fields(plan), " ")
+	}
+	return ""
+}
+
+func TestUpstream4_81SendsAnUnwrittenQuota(t *testing.T) {
+	u := newUpstream(t, "4.81.0")
+	u.apply(rig.Pool(rig.Block("node_config.kubelet_config", `cpu_manager_policy = "static"`)))
+	var sent []jsontree.Node
+	for _, body := range u.Sent() {
+		if quota := jsontree.At(body, "nodePool.config.kubeletConfig.cpuCfsQuota"); quota != nil {
+			sent = append(sent, quota)
+		}
+	}
+	if diff := cmp.Diff([]jsontree.Node{false}, sent); diff != "" {
+		t.Errorf("cpuCfsQuota in requests (-want +got):\n%s", diff)
+	}
+}
+
+func TestUpstream4_42NeverConvergesOnLocationPolicy(t *testing.T) {
+	u := newUpstream(t, "4.42.0")
+	for attempt := range 2 {
+		plan := u.apply(rig.Pool(rig.Block("autoscaling", "min_node_count = 0\nmax_node_count = 3")))
+		if want := `location_policy = "BALANCED" -> null`; !strings.Contains(plan, want) {
+			t.Errorf("after apply %d the plan lacks %s: %s", attempt+1, want, plan)
+		}
+	}
+}
+
+// providerLine is where a state names the source of its provider, which is of no use here.
+var providerLine = regexp.MustCompile(`(?m)^ *"provider": "provider\[.*\n`)
+
+// TestUpstreamStateIsTakenOver also shows that the releases work against the
+// emulator. With -update it refreshes the files that TestFrozenStateOpens reads.
+func TestUpstreamStateIsTakenOver(t *testing.T) {
+	for _, version := range []string{"4.81.0", "7.33.0"} {
+		t.Run(version, func(t *testing.T) {
+			u, folder := newUpstream(t, version), filepath.Join(statesFolder, "upstream-"+version)
+			config := string(rig.Must(os.ReadFile(filepath.Join(folder, "main.tf"))))
+			if plan := u.apply(config); plan != "" {
+				t.Fatalf("upstream's second plan is not empty: %s", plan)
+			}
+			state := rig.Must(os.ReadFile(filepath.Join(u.dir, "terraform.tfstate")))
+			if *update {
+				rig.Check(t, os.WriteFile(filepath.Join(folder, "state.json"), providerLine.ReplaceAll(state, nil), 0o600))
+				rig.Check(t, os.WriteFile(filepath.Join(folder, "gke.json"), append(rig.Must(u.GKE.Get("k")), '\n'), 0o600))
+			}
+			u.Sent()
+			takeOver(t, u.Rig, state, config, version == "4.81.0")
+		})
+	}
+}
+
+func TestNamesAndTypesAreUpstreams(t *testing.T) {
+	u := newUpstream(t, "7.33.0")
+	output, _ := u.terraform("providers", "schema", "-json")
+	var theirs jsontree.Node
+	for _, p := range jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse([]byte(output[strings.Index(output, `{"format`):]))), "provider_schemas") {
+		theirs = jsontree.At(p, "resource_schemas")
+	}
+	var added []string
+	for resource, table := range map[string]container.Table{provider.NodePoolType: container.NodePool(), provider.ClusterType: container.Cluster()} {
+		for _, l := range leavesOf(table) {
+			block, ours := jsontree.At(theirs, resource+".block"), u.Provider.Resources[resource].Type
+			for _, b := range l.blocks {
+				block, ours = jsontree.At(block, "block_types."+b.Name+".block"), ours.AttributeType(b.Name).ElementType()
+			}
+			want, got := jsontree.At(block, "attributes."+l.Name+".type"), string(rig.Must(ours.AttributeType(l.Name).MarshalJSON()))
+			if want == nil && jsontree.At(block, "block_types."+l.Name) == nil {
+				added = append(added, l.Name)
+			} else if want != nil && jsontree.Format(want) != got {
+				t.Errorf("%s has the type %s, upstream %s", l.path, got, jsontree.Format(want))
+			}
+		}
+	}
+	slices.Sort(added)
+	if diff := cmp.Diff([]string{
+		"authorized_service_accounts", "autopilot_general_profile", "compute_class", "container_log_max_workers",
+		"container_log_monitor_interval", "cpu_reserved_millicore", "delay", "enabled", "max_container_restart_period",
+		"memory_reserved_mib", "reserved_system_cpus", "service_account_permission_check",
+		"shutdown_grace_period_critical_pods_seconds", "shutdown_grace_period_seconds", "wait_for_drain_duration",
+	}, added); diff != "" {
+		t.Errorf("attributes that upstream lacks (-want +got):\n%s", diff)
+	}
+}
