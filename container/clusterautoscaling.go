@@ -16,6 +16,9 @@ func clusterAutoscaling() Field {
 	return Field{
 		Name: "cluster_autoscaling", API: "autoscaling", Type: Block, Mode: Computed, Update: "desiredClusterAutoscaling",
 		Description: "Cluster-wide autoscaling and node auto-provisioning.",
+		traits: model.Traits{
+			Excused: map[string]string{"managedAutoscalingDisabled": "Only v1beta1 has it. Updates keep it, and a fork can add a row."},
+		},
 		Rules: []Rule{
 			{
 				Description: "`enabled = true` needs `resource_limits` for cpu and memory, written now or held already.",

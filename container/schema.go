@@ -101,6 +101,9 @@ func merge(n *model.Node, r *schema.Resource, path string) error {
 		case f.Mode == model.Computed && !own.Computed && !own.Required:
 			return fmt.Errorf("%s: must be Computed as well as Optional, because GKE fills in what it holds", at)
 		}
+		if f.Mode == model.Computed && own.DiffSuppressFunc == nil {
+			own.DiffSuppressFunc = suppress(f, n)
+		}
 		if err := merge(f, block, at); err != nil {
 			return err
 		}
@@ -118,7 +121,7 @@ func rowSchema(n, parent *model.Node) *schema.Schema {
 		// An inline pool that moves differs by position, so checkPlan compares by name.
 		ForceNew: n.ForceNew && !n.Inline,
 	}
-	if n.Mode != model.Output && !n.Shared && (parent == nil || parent.Shared || parent.Kind == model.Block) {
+	if n.Mode != model.Output && n.Mode != model.Required && (parent == nil || parent.Shared || parent.Kind == model.Block) {
 		s.DiffSuppressFunc = suppress(n, parent)
 	}
 	switch {

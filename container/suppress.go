@@ -19,6 +19,10 @@ func suppress(n, parent *model.Node) schema.SchemaDiffSuppressFunc {
 		}
 		path, below := cutKey(n, key)
 		v := newDiffView(d)
+		if n.Shared {
+			// The protocol leaves out an empty list of blocks, but a bridge may pass it.
+			return path != "" && !v.raw && d.Get(path+".#") == 0
+		}
 		if path == "" || !v.ownerExisted(path) {
 			return false
 		}
@@ -55,10 +59,10 @@ func cutKey(n *model.Node, key string) (path, below string) {
 	for i := 0; i+1 < len(steps); i += 2 {
 		rest := steps[i+1:]
 		var found bool
-		switch n.Kind {
-		case model.Map:
+		switch {
+		case n.Kind == model.Map, n.Shared:
 			found = steps[i] == n.Name
-		case model.Strings:
+		case n.Kind == model.Strings:
 			found = len(rest) == 1
 		default:
 			found = len(rest) == 1 || n.Index(rest[1]) >= 0
@@ -138,8 +142,8 @@ func (v diffView) values(n *model.Node, path string) (prior, planned model.Value
 	before, after := v.d.GetChange(path)
 	prior = n.FromSDK(before)
 	switch {
-	case reflect.DeepEqual(before, after):
-		// There is a diff, yet the state shows through: the row is not written.
+	case reflect.DeepEqual(before, after), n.Blank(n.FromSDK(after)):
+		// There is a diff, yet the state shows through or nothing does: the row is not written.
 		return prior, model.Value{}
 	case n.Kind == model.Block && prior.State == model.Known:
 		// The children's own functions can tell unwritten from zero.

@@ -16,11 +16,13 @@ type flags struct {
 	*flag.FlagSet
 	dialects []containertest.Dialect
 	seeds    []string
+	version  bool
 }
 
 func newFlags(command string) *flags {
 	f := &flags{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError)}
 	f.SetOutput(io.Discard)
+	f.BoolVar(&f.version, "version", false, "print the version")
 	f.Func("dialect", fmt.Sprintf("make the emulator differ in the `named` way; repeatable, or a list with commas\n%v", containertest.Dialects()),
 		func(names string) error {
 			for name := range strings.SplitSeq(names, ",") {
@@ -48,6 +50,9 @@ func (f *flags) parse(args []string, help string, c console) (operands []string,
 			return nil, exitOK, true
 		} else if err != nil {
 			return nil, c.fail(exitUsage, fmt.Errorf("%w; see gkeshim %s --help", err, f.Name())), true
+		} else if f.version {
+			c.print(version())
+			return nil, exitOK, true
 		}
 		if used := len(args) - f.NArg(); f.NArg() == 0 || used > 0 && args[used-1] == "--" {
 			return append(operands, f.Args()...), exitOK, false

@@ -62,7 +62,7 @@ func run(ctx context.Context, args []string, c console) int {
 		c.print(usage)
 		return exitOK
 	case "version", "--version", "-version":
-		c.print("gkeshim " + version() + "\n")
+		c.print(version())
 		return exitOK
 	default:
 		return c.fail(exitUsage, fmt.Errorf("unknown command %q\n%s", args[0], usage))
@@ -71,7 +71,7 @@ func run(ctx context.Context, args []string, c console) int {
 
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+		return "gkeshim " + info.Main.Version + "\n"
 	}
-	return "(devel)"
+	return "gkeshim (devel)\n"
 }

@@ -166,8 +166,8 @@ func groupsOf(leaves []leaf) []group {
 				id = couple[0]
 			}
 		}
-		if strings.HasPrefix(l.path, "autoscaling.") {
-			id = "autoscaling"
+		if parent := l.blocks[len(l.blocks)-1]; parent.Switch != "" || parent.Literal {
+			id = parent.path
 		} else if strings.Contains(l.path, "eviction_soft") {
 			id = l.Name
 		}

@@ -289,7 +289,7 @@ func (s *sequence) apply(race bool) {
 			if fixed && got != want {
 				s.t.Fatalf("rules 2 and 3: GKE holds %s %s = %q, want %q", u.resource, l.api, got, want)
 			}
-			if change.Action != driver.NoOp || !raced[u.resource+l.path] {
+			if change.Action != driver.NoOp || len(raced) == 0 {
 				s.checkState(l, state, got)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
-var update = flag.Bool("update", false, "rewrite the expectations of scenarios, and docs/fields.md")
+var update = flag.Bool("update", false, "rewrite the expectations of scenarios")
 
 func TestMain(m *testing.M) {
 	seedProperties()

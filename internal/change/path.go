@@ -3,6 +3,7 @@ package change
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/gkeshim/gkeshim/internal/model"
@@ -22,7 +23,7 @@ func Entry(path string, i int) string { return path + "." + strconv.Itoa(i) }
 // CheckPath makes sure that the resource has the table's blocks at path.
 func CheckPath(n *model.Node, d Data, path string) error {
 	if !n.Resource() {
-		if !wellFormed.MatchString(path) || d.Get(path+".#") == nil {
+		if !wellFormed.MatchString(path) || !hasRows(n, d, path) {
 			return fmt.Errorf("%q: the resource has no such block; a path looks like %q", path, "node_config.0.kubelet_config")
 		}
 		return nil
@@ -35,6 +36,15 @@ func CheckPath(n *model.Node, d Data, path string) error {
 		}
 	}
 	return nil
+}
+
+// hasRows goes by the count and the first scalar, which are cheap to read.
+func hasRows(n *model.Node, d Data, path string) bool {
+	if _, isList := d.Get(path + ".#").(int); !isList {
+		return false
+	}
+	i := slices.IndexFunc(n.Fields, func(f *model.Node) bool { return f.Kind.Scalar() })
+	return i < 0 || d.Get(path+".0."+n.Fields[i].Name) != nil
 }
 
 var wellFormed = regexp.MustCompile(`^([a-z_][a-z0-9_]*\.[0-9]+\.)*[a-z_][a-z0-9_]*$`)

@@ -6,6 +6,10 @@ import "github.com/gkeshim/gkeshim/internal/model"
 // the plan gives a pool that moved the Computed values of its neighbour. Such
 // a pool is planned again here, from its configuration and its own state.
 func (l loader) pools(n *model.Node, c Change, plan model.Value, path string) Change {
+	if len(c.Planned.Items) == 0 {
+		// Leaving out every block keeps the pools, as for any Computed block.
+		c.Planned = get(n, l.d, path).Prior
+	}
 	byName := n.Entries(c.Prior)
 	var prior, planned, config []model.Value
 	for i := range c.Planned.Items {

@@ -15,7 +15,7 @@ func (l loader) written(n *model.Node, config model.Value, path string) model.Va
 	switch {
 	case n.Mode == model.Output:
 		return model.Value{}
-	case n.Shared && n.Kind == model.Block && (n.Resource() || config.State == model.Known):
+	case n.Resource(), n.Kind == model.Block && config.State == model.Known:
 		return l.writtenFields(n, config, Inside(n, path))
 	case n.Pools():
 		items := make([]model.Value, l.count(path))
@@ -40,7 +40,9 @@ func (l loader) writtenFields(n *model.Node, config model.Value, path string) mo
 	}
 	items := make([]model.Value, len(n.Fields))
 	for i, f := range n.Fields {
-		items[i] = l.written(f, config.At(i), model.Join(path, f.Name))
+		if items[i] = config.At(i); !f.Kind.Scalar() || items[i].State == model.Unknown {
+			items[i] = l.written(f, items[i], model.Join(path, f.Name))
+		}
 	}
 	return model.Group(items)
 }

@@ -78,6 +78,9 @@ func For(t T, server tfprotov5.ProviderServer, dialects ...containertest.Dialect
 	return r
 }
 
+// With returns a rig on the same emulator, for another test and workspace.
+func (r *Rig) With(t T, w *driver.Workspace) *Rig { return &Rig{w, r.GKE, t} }
+
 // Configure sets the provider's arguments anew.
 func (r *Rig) Configure(endpoint string, resetOnRemoval bool) {
 	r.t.Helper()

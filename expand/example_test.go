@@ -1,0 +1,79 @@
+package expand_test
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	gke "google.golang.org/api/container/v1"
+	beta "google.golang.org/api/container/v1beta1"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/expand"
+	"github.com/gkeshim/gkeshim/flatten"
+)
+
+// poolData stands in for the ResourceData that the SDK passes to a pool's
+// callbacks: its state is of held, if any, and its configuration is in JSON.
+func poolData(held *gke.NodePool, configuration string) *schema.ResourceData {
+	return updating(installed(container.NodePool()), func(d *schema.ResourceData) error {
+		if held == nil {
+			return nil
+		}
+		return flatten.Resource(container.NodePool(), d, held)
+	}, configuration)
+}
+
+func ExampleCreate() {
+	d := poolData(nil, `{"autoscaling": [{"max_node_count": 3}], "node_config": [{"kubelet_config": [{"pod_pids_limit": 2048}]}]}`)
+
+	pool := &gke.NodePool{Name: "workers"}
+	if err := expand.Create(container.NodePool(), d, "", pool); err != nil {
+		panic(err)
+	}
+	fmt.Println(encoded(pool))
+	// Output: {"autoscaling":{"enabled":true,"maxNodeCount":3},"config":{"kubeletConfig":{"podPidsLimit":"2048"}},"name":"workers"}
+}
+
+func ExampleUpdate() {
+	held := decoded[gke.NodePool](`{"name": "workers", "config": {"kubeletConfig": {"maxParallelImagePulls": 2}}}`)
+	d := poolData(held, `{"autoscaling": [{"max_node_count": 3}], "node_config": [{"kubelet_config": [{"cpu_cfs_quota": false}]}]}`)
+
+	diags := expand.Update(container.NodePool(), d,
+		func() (*gke.NodePool, error) { return held, nil },
+		func(r expand.Request) error {
+			// A provider calls r.Send here, and waits for the operation.
+			fmt.Printf("%s %s %s\n", r.Call, r.Pool, r.Body)
+			return nil
+		})
+	fmt.Println(diags)
+	// Output:
+	// nodePools.setAutoscaling workers {"autoscaling":{"enabled":true,"maxNodeCount":3}}
+	// nodePools.update workers {"kubeletConfig":{"cpuCfsQuota":false,"maxParallelImagePulls":2}}
+	// []
+}
+
+// The same table serves container/v1beta1.
+func ExampleBlock() {
+	d := poolData(nil, `{"node_config": [{"kubelet_config": [{"cpu_cfs_quota": false}]}]}`)
+
+	kubelet, err := expand.Block[beta.NodeKubeletConfig](container.KubeletConfig(), d, "node_config.0.kubelet_config")
+	fmt.Println(encoded(kubelet), err)
+	// Output: {"cpuCfsQuota":false} <nil>
+}
+
+func ExampleBlockUpdate() {
+	held := decoded[gke.NodePool](`{"autoscaling": {"enabled": true, "maxNodeCount": 3, "locationPolicy": "ANY"}}`)
+	d := poolData(held, `{"autoscaling": [{"max_node_count": 5}]}`)
+
+	if autoscaling, diags := expand.BlockUpdate(container.Autoscaling(), d, "autoscaling", held.Autoscaling); autoscaling != nil {
+		fmt.Println(encoded(autoscaling), diags)
+	}
+	// Output: {"enabled":true,"locationPolicy":"ANY","maxNodeCount":5} []
+}
+
+func ExampleWritten() {
+	d := poolData(nil, `{"autoscaling": [{"min_node_count": 0, "max_node_count": 3}]}`)
+
+	fmt.Println(expand.Written(d, "autoscaling.0.min_node_count"), expand.Written(d, "autoscaling.0.location_policy"))
+	// Output: true false
+}

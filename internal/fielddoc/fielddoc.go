@@ -1,0 +1,143 @@
+// Package fielddoc writes docs/fields.md from the tables.
+package fielddoc
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/model"
+)
+
+const preface = `# Fields
+
+Generated from the tables by ` + "`go test ./internal/fielddoc -update`" + `.
+
+- **Absent** is what GKE does without the field. Where it is a value, the state reads that value, and writing it plans nothing.
+- **Removal** is what taking the attribute out of the configuration does: it *resets* to the absent meaning, or *keeps* what GKE holds. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.
+- **Re-creates** says whether a change re-creates the nodes.
+- ` + "`\"\"`, `[]`" + ` and a ` + "`0`" + ` outside the allowed range count as unset.
+
+A cluster has the node pool's ` + "`node_config`" + ` for its default pool, and both blocks in each ` + "`node_pool`" + `.
+`
+
+// Markdown returns the page.
+func Markdown() (string, error) {
+	var out strings.Builder
+	out.WriteString(preface)
+	for _, table := range []container.Table{container.NodePool(), container.Cluster()} {
+		root, err := model.Table[container.Field](table).Root()
+		if err != nil {
+			return "", err
+		}
+		for _, f := range root.Fields {
+			if !f.Pools() && f.Pool == "" {
+				section(&out, f, f.Name)
+			}
+		}
+		if len(root.Rules) > 0 {
+			out.WriteString("\n## The cluster as a whole\n")
+			notes(&out, root)
+		}
+	}
+	return out.String(), nil
+}
+
+func section(out *strings.Builder, n *model.Node, path string) {
+	fmt.Fprintf(out, "\n## %s\n\n%s Removing it %s.\n", path, n.Description, map[string]string{
+		"resets": "resets what it holds", "keeps": "keeps what GKE holds",
+	}[removal(n)])
+	if slices.ContainsFunc(n.Fields, inTable) {
+		out.WriteString("\n| Attribute | API | Type | Allowed | Absent | Removal | Re-creates | Meaning |\n|---|---|---|---|---|---|---|---|\n")
+	}
+	for _, f := range n.Fields {
+		if inTable(f) {
+			fmt.Fprintf(out, "| `%s` | `%s` | %s | %s | %s | %s | %s | %s |\n", f.Name, f.API, typeNames[f.Kind],
+				strings.ReplaceAll(f.Allowed(), "*", `\*`), absent(f), removal(f), recreates(f), strings.ReplaceAll(f.Description, "*", `\*`))
+		}
+	}
+	notes(out, n)
+	for _, f := range n.Fields {
+		if !inTable(f) {
+			section(out, f, path+"."+f.Name)
+		}
+	}
+}
+
+func inTable(n *model.Node) bool { return n.Fields == nil || n.Mode == model.Output }
+
+func notes(out *strings.Builder, n *model.Node) {
+	var lines []string
+	if n.Switch != "" {
+		lines = append(lines, fmt.Sprintf("The API's `%s` is the block's presence.", n.Switch))
+	}
+	if n.Key != nil {
+		lines = append(lines, "The block repeats, in any order. No two may have the same "+names(n, func(i int) bool { return slices.Contains(n.Key, i) })+".")
+	}
+	if n.Literal {
+		lines = append(lines, "GKE takes this block literally, so a flag that is not written is sent with its default.")
+	}
+	for _, r := range n.Rules {
+		lines = append(lines, r.Description)
+	}
+	for _, f := range append([]*model.Node{n}, n.Fields...) {
+		if f.Owned != nil && (f == n || inTable(f)) {
+			lines = append(lines, fmt.Sprintf("GKE adds these to `%s` by itself: `%s`.", f.Name, strings.Join(f.Owned, "`, `")))
+		}
+		if f != n && f.OneOf != "" {
+			lines = append(lines, "Writing one of "+names(n, func(i int) bool { return n.Fields[i].OneOf == f.OneOf })+" clears the other.")
+		}
+	}
+	for _, api := range slices.Sorted(maps.Keys(n.Excused)) {
+		lines = append(lines, fmt.Sprintf("The API's `%s` has no attribute. %s", api, n.Excused[api]))
+	}
+	if lines = slices.Compact(lines); len(lines) > 0 {
+		out.WriteString("\n- " + strings.Join(lines, "\n- ") + "\n")
+	}
+}
+
+func names(n *model.Node, include func(int) bool) string {
+	var list []string
+	for i, f := range n.Fields {
+		if include(i) {
+			list = append(list, "`"+f.Name+"`")
+		}
+	}
+	return strings.Join(list, " and ")
+}
+
+var typeNames = map[model.Kind]string{
+	model.Bool: "bool", model.Int: "number", model.Float: "number", model.String: "string", model.Caseless: "string, any case",
+	model.Toggle: "string", model.Duration: "string", model.ProtoDuration: "string, sent in seconds", model.Quantity: "string",
+	model.Percent: "string", model.CPUSet: "string", model.Strings: "list, any order", model.Map: "map",
+	model.Block: "list of objects", model.Blocks: "list of objects",
+}
+
+func absent(n *model.Node) string {
+	switch {
+	case n.Mode == model.Output, n.Mode == model.Required:
+		return ""
+	case n.Default.State == model.Known:
+		return "`" + n.Format(n.Default) + "`"
+	default:
+		return cmp.Or(n.Absent, "unset")
+	}
+}
+
+func removal(n *model.Node) string {
+	return map[model.Mode]string{model.Optional: "resets", model.Computed: "keeps", model.Required: "required", model.Output: "read-only"}[n.Mode]
+}
+
+func recreates(n *model.Node) string {
+	switch {
+	case n.Mode == model.Output:
+		return ""
+	case n.Recreates:
+		return "yes"
+	default:
+		return "no"
+	}
+}

@@ -1,0 +1,67 @@
+package provider_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+func TestImportIDs(t *testing.T) {
+	const location = "us-central1-a"
+	for _, c := range []struct{ address, id, err string }{
+		{rig.PoolAddress, "projects/p/locations/" + location + "/clusters/k/nodePools/p", ""},
+		{rig.PoolAddress, "p/" + location + "/k/p", ""},
+		{rig.PoolAddress, location + "/k/p", ""},
+		{rig.PoolAddress, "k/p", "cannot import"},
+		{rig.PoolAddress, "projects/p/locations/" + location + "/clusters/k", "cannot import"},
+		{rig.PoolAddress, location + "/k/p?x=1", "cannot import"},
+		{rig.PoolAddress, location + "/k/gone", "does not exist"},
+		{rig.ClusterAddress, "projects/p/zones/" + location + "/clusters/k", ""},
+		{rig.ClusterAddress, "p/" + location + "/k", ""},
+		{rig.ClusterAddress, location + "/k", ""},
+		{rig.ClusterAddress, location + "/..", "cannot import"},
+	} {
+		r := rig.New(t)
+		rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "network": "net", "nodePools": [{"name": "p", "initialNodeCount": 2}]}`)))
+		config := rig.Cluster("initial_node_count = 1\nnetwork = \"projects/p/global/networks/net\"")
+		if c.address == rig.PoolAddress {
+			config = strings.Replace(rig.Pool("node_count = 2"), `"c"`, `"projects/p/locations/`+location+`/clusters/k"`, 1)
+		}
+		plan, err := r.TryPlan(config + "import {\nto = " + c.address + "\nid = \"" + c.id + "\"\n}\n")
+		if (err == nil) != (c.err == "") || err != nil && !strings.Contains(err.Error(), c.err) || len(plan.Pending()) > 0 {
+			t.Errorf("%s: got the error %v and %d changes, want %q", c.id, err, len(plan.Pending()), c.err)
+		}
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	for _, c := range [][2]string{
+		{`name = "p"`, `name = "p/../q"`}, {`cluster = "c"`, `cluster = "c?alt=x"`}, {`cluster = "c"`, `cluster = "../c"`},
+		{`location = "us-central1-a"`, `location = "a#b"`}, {`location = "us-central1-a"`, ``},
+	} {
+		r := rig.New(t)
+		plan, err := r.TryPlan(strings.Replace(rig.Pool(""), c[0], c[1], 1))
+		if err == nil {
+			err = r.Apply(t.Context(), plan)
+		}
+		if requests := r.GKE.TakeRequests(); err == nil || requests != nil {
+			t.Errorf("%q: got the error %v and the requests %v", c[1], err, requests)
+		}
+	}
+}
+
+func TestInlinePoolsAreResizedByName(t *testing.T) {
+	pool := func(name, count string) string {
+		return rig.Block("node_pool", "name = \""+name+"\"\nnode_count = "+count)
+	}
+	r := rig.New(t)
+	r.Converge(rig.Cluster(pool("a", "1") + pool("b", "2")))
+	_, sent := r.Converge(rig.Cluster(pool("new", "4") + pool("b", "2") + pool("a", "0")))
+	if got, want := jsontree.Format(sent), `[{"nodeCount":0},{"nodePool":{"initialNodeCount":4,"name":"new"}}]`; got != want {
+		t.Errorf("sent %s, want %s", got, want)
+	}
+}
