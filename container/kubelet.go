@@ -124,6 +124,7 @@ func kubeletConfig() Field {
 				Name: "shutdown_grace_period_critical_pods_seconds", API: "shutdownGracePeriodCriticalPodsSeconds",
 				Type: Int, Mode: Computed, Send: SendZero, Default: cty.NumberIntVal(15), Check: Between(0, 120),
 				Description: "The part of the shutdown wait that is kept for critical pods.",
+				traits:      model.Traits{Needs: "shutdown_grace_period_seconds"},
 			},
 			{
 				Name: "memory_manager", API: "memoryManager", Type: Block,

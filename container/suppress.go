@@ -135,9 +135,17 @@ func (v diffView) unknown(path string) bool {
 	return !value.IsKnown() && (v.raw || value.Type().IsPrimitiveType())
 }
 
+// undecided stands for the plan of a block that stays: its children's own
+// functions judge their diffs, so there is no need to read it.
+var undecided = model.Value{State: model.Unknown}
+
 func (v diffView) values(n *model.Node, path string) (prior, planned model.Value) {
 	if v.raw {
-		return n.FromCty(model.Descend(v.d.GetRawState(), path)), n.FromCty(model.Descend(v.d.GetRawPlan(), path))
+		before, after := model.Descend(v.d.GetRawState(), path), model.Descend(v.d.GetRawPlan(), path)
+		if n.Kind == model.Block && model.IsObject(model.Descend(before, "0")) && model.IsObject(model.Descend(after, "0")) {
+			return model.Value{}, undecided
+		}
+		return n.FromCty(before), n.FromCty(after)
 	}
 	before, after := v.d.GetChange(path)
 	prior = n.FromSDK(before)
@@ -146,8 +154,7 @@ func (v diffView) values(n *model.Node, path string) (prior, planned model.Value
 		// There is a diff, yet the state shows through or nothing does: the row is not written.
 		return prior, model.Value{}
 	case n.Kind == model.Block && prior.State == model.Known:
-		// The children's own functions can tell unwritten from zero.
-		return prior, model.Value{State: model.Unknown}
+		return prior, undecided
 	default:
 		return prior, v.withoutFilledZeros(n, n.FromSDK(after), path)
 	}

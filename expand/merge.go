@@ -79,6 +79,11 @@ func (m merger) mergeBlock(n *model.Node, held model.Value, c change.Change, isC
 		if f.OneOf != "" && !changed(f, c.At(i)) && n.Displaced(i, model.Group(items)) {
 			items[i] = model.Value{}
 		}
+		if f.Needs != "" && items[i].State == model.Known {
+			if j := n.Index(f.Needs); j >= 0 && items[j].State == model.Null {
+				items[j] = n.Fields[j].Default
+			}
+		}
 	}
 	return complete(n, items)
 }

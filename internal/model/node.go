@@ -109,6 +109,9 @@ type Traits struct {
 	All string
 	// OwnedUnless is the entry beside which GKE adds none of its own.
 	OwnedUnless string
+	// Needs names a sibling without which GKE refuses this row. An update that
+	// would lack it gets its default.
+	Needs string
 	// Unspecified is the enum value that means unset.
 	Unspecified string
 	// Omit says when the row stays out of an update.
