@@ -93,10 +93,10 @@ func (j *judge) block(s model.Scope, path string) {
 		}
 	}
 	for i, f := range s.Node.Fields {
-		switch {
-		case f.Kind == model.Block:
+		switch f.Kind {
+		case model.Block:
 			j.block(s.Child(i), model.Join(path, f.Name+".0"))
-		case f.Kind == model.Blocks:
+		case model.Blocks:
 			j.entries(s.Child(i), path)
 		}
 		if f.OneOf != "" && !j.planned {

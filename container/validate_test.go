@@ -78,9 +78,9 @@ func TestValidation(t *testing.T) {
 		{node(`labels = { a = null }`), ""},
 		{node(`labels = { for i in range(20) : "k${i}" => "` + strings.Repeat("v", 60) + `" }`), "at most 1024"},
 		{nap(`resource_limits {;resource_type = "cpu";minimum = 2;maximum = 1;}`), "resource_limits.0: minimum (2) must be at most maximum (1)"},
-		{nap(limit("cpu") + limit("cpu")), `more than one resource_limits block has resource_type "cpu"`},
-		{nap("enabled = true;" + limit("cpu")), `missing: ["memory"]`},
-		{nap(limit("cpu")), ""},
+		{nap(cpuLimit + cpuLimit), `more than one resource_limits block has resource_type "cpu"`},
+		{nap("enabled = true;" + cpuLimit), `missing: ["memory"]`},
+		{nap(cpuLimit), ""},
 		{defaults("disk_size = 9"), "disk_size is 9"},
 		{defaults(`upgrade_settings {;strategy = "BLUE_GREEN";max_surge = 1;}`), `need strategy = "SURGE"`},
 		{defaults(`upgrade_settings {;strategy = "BLUE_GREEN";max_surge = 0;}`), ""},
@@ -93,7 +93,7 @@ func TestValidation(t *testing.T) {
 		{cluster(`node_pool {;name = "a";};node_pool {;name = "b";autoscaling {};}`), "node_pool.1.autoscaling.0: max_node_count"},
 		{cluster(`enable_autopilot = true;cluster_autoscaling {;enabled = true;}`), ""},
 		{cluster(`enable_autopilot = true;cluster_autoscaling {;enabled = false;}`), "enabled = false is not allowed on Autopilot"},
-		{cluster(`enable_autopilot = true;cluster_autoscaling {;` + limit("cpu") + "}"), "resource_limits is not allowed on Autopilot"},
+		{cluster(`enable_autopilot = true;cluster_autoscaling {;` + cpuLimit + "}"), "resource_limits is not allowed on Autopilot"},
 		{cluster(`enable_autopilot = true;node_pool {;name = "a";}`), "node_pool is not allowed on Autopilot"},
 	} {
 		_, err := rig.New(t).TryPlan(c.config)
@@ -103,9 +103,7 @@ func TestValidation(t *testing.T) {
 	}
 }
 
-func limit(resource string) string {
-	return `resource_limits {;resource_type = "` + resource + `";maximum = 1;};`
-}
+const cpuLimit = `resource_limits {;resource_type = "cpu";maximum = 1;};`
 
 func TestValidationTakesAnyRawValue(t *testing.T) {
 	r := rig.Provider().ResourcesMap[provider.ClusterType]

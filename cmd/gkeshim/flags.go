@@ -42,15 +42,15 @@ func newFlags(command string) *flags {
 // command should exit with the code.
 func (f *flags) parse(args []string, help string, c console) (operands []string, code int, done bool) {
 	for {
-		err := f.Parse(args)
-		if errors.Is(err, flag.ErrHelp) {
+		switch err := f.Parse(args); {
+		case errors.Is(err, flag.ErrHelp):
 			c.print(help + "\nFlags:\n")
 			f.SetOutput(c.out)
 			f.PrintDefaults()
 			return nil, exitOK, true
-		} else if err != nil {
+		case err != nil:
 			return nil, c.fail(exitUsage, fmt.Errorf("%w; see gkeshim %s --help", err, f.Name())), true
-		} else if f.version {
+		case f.version:
 			c.print(version())
 			return nil, exitOK, true
 		}

@@ -86,7 +86,7 @@ func (e *Emulator) route(c *call, path string) (object, error) {
 }
 
 func (c *call) parse(w write) error {
-	var body node = object{}
+	body := node(object{})
 	var err error
 	if len(c.raw) > 0 {
 		if body, err = jsontree.Parse(c.raw); err != nil {

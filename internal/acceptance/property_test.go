@@ -284,7 +284,7 @@ func (s *sequence) apply(race bool) {
 			want, fixed := u.want(l, before[u.resource], s.reset)
 			if raced[u.resource+l.path] {
 				want = l.heldMeaning(before[u.resource])
-				fixed = (want != "" || l.Mode != model.Computed) && !(l.Always && l.says(u.written[l.path]))
+				fixed = (want != "" || l.Mode != model.Computed) && (!l.Always || !l.says(u.written[l.path]))
 			}
 			if fixed && got != want {
 				s.t.Fatalf("rules 2 and 3: GKE holds %s %s = %q, want %q", u.resource, l.api, got, want)

@@ -3,8 +3,8 @@ package acceptance
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,19 +72,18 @@ func TestEmulatorReplaysRecordings(t *testing.T) {
 	}
 	for name, recording := range dataFiles(t, "recorded") {
 		t.Run(name, func(t *testing.T) {
-			gke := rig.Must(containertest.NewServer(dialects[name]...))
-			defer gke.Close()
+			gke := rig.Must(containertest.New(dialects[name]...))
 			for i, e := range exchanges(recording) {
 				// Operations have other names here, and the one refusal is about a field that is not covered.
 				if strings.Contains(e.Path, "/operations/") || e.Status == http.StatusBadRequest {
 					continue
 				}
 				body := bytes.TrimPrefix(e.Request, []byte("null"))
-				resp := rig.Must(http.DefaultClient.Do(rig.Must(http.NewRequestWithContext(t.Context(), e.Method, gke.URL+e.Path, bytes.NewReader(body)))))
-				reply := rig.Must(jsontree.Parse(rig.Must(io.ReadAll(resp.Body))))
-				rig.Check(t, resp.Body.Close())
-				if resp.StatusCode != e.Status {
-					t.Fatalf("exchange %d, %s %s: status %d, recorded %d: %v", i, e.Method, e.Path, resp.StatusCode, e.Status, reply)
+				resp := httptest.NewRecorder()
+				gke.ServeHTTP(resp, httptest.NewRequestWithContext(t.Context(), e.Method, e.Path, bytes.NewReader(body)))
+				reply := rig.Must(jsontree.Parse(resp.Body.Bytes()))
+				if resp.Code != e.Status {
+					t.Fatalf("exchange %d, %s %s: status %d, recorded %d: %v", i, e.Method, e.Path, resp.Code, e.Status, reply)
 				}
 				recorded := rig.Must(jsontree.Parse(e.Response))
 				want, got := coveredParts(recorded), coveredParts(reply)

@@ -12,7 +12,7 @@ import (
 	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
-var update = flag.Bool("update", false, "rewrite the expectations of scenarios")
+var rewrite = flag.Bool("update", false, "rewrite the expectations of scenarios")
 
 func TestMain(m *testing.M) {
 	seedProperties()
@@ -23,6 +23,6 @@ func TestScenarios(t *testing.T) {
 	scenario.Runner{
 		Provider: rig.Provider,
 		Server:   func(p *schema.Provider) tfprotov5.ProviderServer { return rig.Must(provider.Serve(p)) },
-		Update:   *update,
+		Update:   *rewrite,
 	}.Run(t, "../../testdata/scenarios")
 }

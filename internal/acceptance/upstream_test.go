@@ -14,7 +14,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/jsontree"
 	"github.com/gkeshim/gkeshim/internal/provider"
 	"github.com/gkeshim/gkeshim/internal/rig"
@@ -27,14 +26,14 @@ type upstream struct {
 	dir string
 }
 
-func newUpstream(t *testing.T, version string, dialects ...containertest.Dialect) upstream {
+func newUpstream(t *testing.T, version string) upstream {
 	t.Helper()
 	root := os.Getenv("GKESHIM_UPSTREAM")
 	if root == "" {
 		t.Skip("GKESHIM_UPSTREAM does not name a folder of terraform-provider-google releases; see docs/testing.md")
 	}
 	t.Parallel()
-	u := upstream{rig.New(t, dialects...), t, t.TempDir()}
+	u := upstream{rig.New(t), t, t.TempDir()}
 	binary := rig.Must(filepath.Abs(filepath.Join(root, "terraform-provider-google_v"+version)))
 	rig.Must(os.Stat(binary))
 	rig.Check(t, os.Symlink(binary, filepath.Join(u.dir, "terraform-provider-google")))
@@ -114,7 +113,7 @@ func TestUpstreamStateIsTakenOver(t *testing.T) {
 				t.Fatalf("upstream's second plan is not empty: %s", plan)
 			}
 			state := rig.Must(os.ReadFile(filepath.Join(u.dir, "terraform.tfstate")))
-			if *update {
+			if *rewrite {
 				rig.Check(t, os.WriteFile(filepath.Join(folder, "state.json"), providerLine.ReplaceAll(state, nil), 0o600))
 				rig.Check(t, os.WriteFile(filepath.Join(folder, "gke.json"), append(rig.Must(u.GKE.Get("k")), '\n'), 0o600))
 			}
@@ -127,8 +126,9 @@ func TestUpstreamStateIsTakenOver(t *testing.T) {
 func TestNamesAndTypesAreUpstreams(t *testing.T) {
 	u := newUpstream(t, "7.33.0")
 	output, _ := u.terraform("providers", "schema", "-json")
+	_, output, _ = strings.Cut(output, "{") // past the warning about overrides
 	var theirs jsontree.Node
-	for _, p := range jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse([]byte(output[strings.Index(output, `{"format`):]))), "provider_schemas") {
+	for _, p := range jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse([]byte("{"+output))), "provider_schemas") {
 		theirs = jsontree.At(p, "resource_schemas")
 	}
 	var added []string

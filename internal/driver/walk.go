@@ -53,6 +53,6 @@ func (w *Workspace) walk(p *Plan, visit func(tfconfig.Instance) (cty.Value, erro
 	for _, block := range p.module.Others {
 		skipped = append(skipped, tfconfig.Message{Where: block.DefRange, Text: strings.Join(append([]string{block.Type}, block.Labels...), ".")})
 	}
-	p.Skipped, p.Notes = append(skipped, e.Skipped...), e.Notes
+	p.Skipped, p.Notes = slices.Concat(skipped, e.Skipped), e.Notes
 	return failure
 }

@@ -55,7 +55,10 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 	resource.Test(t, resource.TestCase{
 		Steps: steps,
 		ProtoV5ProviderFactories: map[string]func() (tfprotov5.ProviderServer, error){
-			providerName: func() (tfprotov5.ProviderServer, error) { return listener{r.server(r.Provider()), rec}, nil },
+			providerName: func() (tfprotov5.ProviderServer, error) {
+				p := r.Provider()
+				return listener{r.server(p), rec}, p.InternalValidate()
+			},
 		},
 	})
 	return rec.outcomes[:s.steps], problem
