@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"maps"
-	"net/http"
 	"path"
 	"time"
 
@@ -30,9 +29,9 @@ func clusterResource() (*schema.Resource, error) {
 		StateUpgraders: []schema.StateUpgrader{{Version: 1, Type: cty.EmptyObject, Upgrade: protectOldCluster}},
 		Schema:         identity("cluster"),
 		CreateContext:  with(p.create),
-		ReadContext:    with(p.read),
-		UpdateContext:  with(p.update),
-		DeleteContext:  with(p.remove),
+		ReadContext:    existing(p.read),
+		UpdateContext:  existing(p.update),
+		DeleteContext:  existing(p.remove),
 		Importer:       importer("project/location/name"),
 		Timeouts:       timeouts(90 * time.Minute),
 	}
@@ -97,20 +96,13 @@ func (p clusters) create(ctx context.Context, c *client, d *schema.ResourceData)
 	if err := c.create(ctx, d, n, exists, call.Context(ctx).Do); err != nil {
 		return diag.FromErr(err)
 	}
-	return p.read(ctx, c, d)
+	return p.read(ctx, c, d, n)
 }
 
-func (p clusters) read(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
-	n, err := parseName(d.Id())
-	if err != nil {
-		return diag.FromErr(err)
-	}
+func (p clusters) read(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
 	cluster, err := c.getCluster(ctx, n)
-	if status(err) == http.StatusNotFound && !d.IsNewResource() {
-		d.SetId("")
-		return nil
-	} else if err != nil {
-		return diag.FromErr(err)
+	if err != nil {
+		return unread(d, err)
 	}
 	own := map[string]any{
 		"project": n.project, "location": n.location, "name": n.cluster,
@@ -130,12 +122,8 @@ func (p clusters) read(ctx context.Context, c *client, d *schema.ResourceData) d
 	return diag.FromErr(flatten.Resource(p.table, d, cluster))
 }
 
-func (p clusters) update(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
-	n, err := parseName(d.Id())
-	if err == nil {
-		err = c.resizePools(ctx, d, n)
-	}
-	if err != nil {
+func (p clusters) update(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
+	if err := c.resizePools(ctx, d, n); err != nil {
 		d.Partial(true)
 		return diag.FromErr(err)
 	}
@@ -143,14 +131,10 @@ func (p clusters) update(ctx context.Context, c *client, d *schema.ResourceData)
 	if diags.HasError() {
 		return diags
 	}
-	return append(diags, p.read(ctx, c, d)...)
+	return append(diags, p.read(ctx, c, d, n)...)
 }
 
-func (clusters) remove(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
-	n, err := parseName(d.Id())
-	if err != nil {
-		return diag.FromErr(err)
-	}
+func (clusters) remove(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
 	if get[bool](d, "deletion_protection") {
 		return diag.Errorf("cannot destroy %s: set deletion_protection = false and apply that first", n)
 	}

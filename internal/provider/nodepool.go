@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -26,9 +25,9 @@ func nodePoolResource() (*schema.Resource, error) {
 		SchemaVersion: 1,
 		Schema:        identity("node pool"),
 		CreateContext: with(p.create),
-		ReadContext:   with(p.read),
-		UpdateContext: with(p.update),
-		DeleteContext: with(p.remove),
+		ReadContext:   existing(p.read),
+		UpdateContext: existing(p.update),
+		DeleteContext: existing(p.remove),
 		Importer:      importer("project/location/cluster/name"),
 		Timeouts:      timeouts(time.Hour),
 	}
@@ -54,20 +53,13 @@ func (p nodePools) create(ctx context.Context, c *client, d *schema.ResourceData
 	if err := c.create(ctx, d, n, exists, call.Context(ctx).Do); err != nil {
 		return diag.FromErr(err)
 	}
-	return p.read(ctx, c, d)
+	return p.read(ctx, c, d, n)
 }
 
-func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
-	n, err := parseName(d.Id())
-	if err != nil {
-		return diag.FromErr(err)
-	}
+func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
 	pool, err := c.getPool(ctx, n)
-	if status(err) == http.StatusNotFound && !d.IsNewResource() {
-		d.SetId("")
-		return nil
-	} else if err != nil {
-		return diag.FromErr(err)
+	if err != nil {
+		return unread(d, err)
 	}
 	own := map[string]any{"project": n.project, "location": n.location, "name": n.pool}
 	if get[string](d, "cluster") == "" { // an import
@@ -81,26 +73,20 @@ func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData) 
 	return diag.FromErr(flatten.Resource(p.table, d, pool))
 }
 
-func (p nodePools) update(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
-	n, err := parseName(d.Id())
-	if err == nil && d.HasChange("node_count") {
-		err = c.resize(ctx, n, get[int](d, "node_count"))
-	}
-	if err != nil {
-		d.Partial(true)
-		return diag.FromErr(err)
+func (p nodePools) update(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
+	if d.HasChange("node_count") {
+		if err := c.resize(ctx, n, get[int](d, "node_count")); err != nil {
+			d.Partial(true)
+			return diag.FromErr(err)
+		}
 	}
 	diags := expand.Update(p.table, d, func() (*gke.NodePool, error) { return c.getPool(ctx, n) }, c.sender(ctx, n))
 	if diags.HasError() {
 		return diags
 	}
-	return append(diags, p.read(ctx, c, d)...)
+	return append(diags, p.read(ctx, c, d, n)...)
 }
 
-func (nodePools) remove(ctx context.Context, c *client, d *schema.ResourceData) diag.Diagnostics {
-	n, err := parseName(d.Id())
-	if err != nil {
-		return diag.FromErr(err)
-	}
+func (nodePools) remove(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
 	return diag.FromErr(c.remove(ctx, n, c.Projects.Locations.Clusters.NodePools.Delete(n.String()).Context(ctx).Do))
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -88,32 +87,4 @@ func configure(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnosti
 		service.BasePath = versionSuffix.ReplaceAllString(endpoint, "") + "/"
 	}
 	return &client{service, get[string](d, "project"), get[bool](d, "reset_on_removal")}, nil
-}
-
-func get[T any](d *schema.ResourceData, key string) T {
-	value, _ := d.Get(key).(T)
-	return value
-}
-
-func set(d *schema.ResourceData, values map[string]any) error {
-	var problems []error
-	for key, value := range values {
-		problems = append(problems, d.Set(key, value))
-	}
-	return errors.Join(problems...)
-}
-
-// with adapts a method to the SDK's callbacks, which pass the client untyped.
-func with(f func(context.Context, *client, *schema.ResourceData) diag.Diagnostics) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
-	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-		c, ok := meta.(*client)
-		if !ok {
-			return diag.Errorf("the provider is not configured")
-		}
-		return f(ctx, c, d)
-	}
-}
-
-func timeouts(limit time.Duration) *schema.ResourceTimeout {
-	return &schema.ResourceTimeout{Create: &limit, Read: &limit, Update: &limit, Delete: &limit}
 }
