@@ -36,7 +36,7 @@ func autoscaling() Field {
 			nodes("total_min_node_count", "totalMinNodeCount", "The fewest nodes in the whole pool."),
 			nodes("total_max_node_count", "totalMaxNodeCount", "The most nodes in the whole pool."),
 			{
-				Name: "location_policy", API: "locationPolicy", Type: String, Mode: Computed, Check: OneOf("BALANCED", "ANY"),
+				Name: "location_policy", API: "locationPolicy", Type: String, Mode: Computed, Check: Enum("BALANCED", "ANY"),
 				Description: "Whether new nodes are spread evenly over zones or go wherever there is capacity.",
 				traits: model.Traits{
 					Unspecified: "LOCATION_POLICY_UNSPECIFIED",

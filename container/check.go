@@ -41,8 +41,8 @@ func PercentBetween(low, high float64) Check {
 	return ranged(fmt.Sprintf("a percentage from %g%% to %g%%", low, high), low, high, model.Percent)
 }
 
-// OneOf allows the listed values. Those of an Int are spelt in decimal.
-func OneOf(values ...string) Check {
+// Enum allows the listed values. Those of an Int are spelt in decimal.
+func Enum(values ...string) Check {
 	shown := make([]string, len(values))
 	for i, value := range values {
 		if _, err := strconv.Atoi(value); err != nil {

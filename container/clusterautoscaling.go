@@ -54,7 +54,7 @@ func clusterAutoscaling() Field {
 			},
 			{
 				Name: "autoscaling_profile", API: "autoscalingProfile", Type: String, Mode: Computed,
-				Default: cty.StringVal("BALANCED"), Check: OneOf("BALANCED", "OPTIMIZE_UTILIZATION"),
+				Default: cty.StringVal("BALANCED"), Check: Enum("BALANCED", "OPTIMIZE_UTILIZATION"),
 				Description: "How eagerly idle nodes are removed.",
 				traits:      model.Traits{Omit: model.OmitOnAutopilot, Unspecified: "PROFILE_UNSPECIFIED"},
 			},
@@ -75,7 +75,7 @@ func clusterAutoscaling() Field {
 			},
 			{
 				Name: "autopilot_general_profile", API: "autopilotGeneralProfile", Type: String,
-				Default: cty.StringVal("NONE"), Check: OneOf("NONE", "NO_PERFORMANCE"),
+				Default: cty.StringVal("NONE"), Check: Enum("NONE", "NO_PERFORMANCE"),
 				Description: "The profile for general-purpose Autopilot workloads. NO_PERFORMANCE uses fewer IP addresses.",
 				traits:      model.Traits{Unspecified: "AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED"},
 			},
@@ -89,7 +89,7 @@ func clusterAutoscaling() Field {
 					},
 					{
 						Name: "service_account_permission_check", API: "serviceAccountPermissionCheck", Type: String,
-						Check:       OneOf("ENABLED", "DISABLED"),
+						Check:       Enum("ENABLED", "DISABLED"),
 						Description: "Whether GKE verifies the right to use an account.",
 						traits:      model.Traits{Unspecified: "PERMISSION_CHECK_MODE_UNSPECIFIED"},
 					},

@@ -7,6 +7,9 @@
 // [Transport] or [Decode], because the generated client cannot tell an absent
 // field from a false one.
 //
+// [Fetch], [Start] and [Wait] retry calls and wait for operations, for a provider
+// that has no such code of its own.
+//
 // Six rules then hold for every field:
 //
 //  1. Unwritten is unsent, and what GKE picks is no diff.

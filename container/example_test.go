@@ -70,6 +70,22 @@ func ExampleTransport() {
 	// Output: <nil> false
 }
 
+func ExampleWait() {
+	ctx, emulator := context.Background(), must(containertest.NewServer(containertest.SlowOperations))
+	defer emulator.Close()
+	must(0, emulator.Inject(containertest.TooManyOperations))
+	service := must(gke.NewService(ctx, option.WithHTTPClient(http.DefaultClient), option.WithEndpoint(emulator.URL)))
+	const location, cluster = "projects/p/locations/l", "projects/p/locations/l/clusters/c"
+
+	create := service.Projects.Locations.Clusters.Create(location, &gke.CreateClusterRequest{Cluster: &gke.Cluster{Name: "c"}})
+	op := must(container.Start(ctx, create.Context(ctx).Do))
+	fmt.Println(op.Status, container.Wait(ctx, service, cluster, op))
+	fmt.Println(must(container.Fetch(ctx, service.Projects.Locations.Clusters.Get(cluster).Context(ctx).Do)).Name)
+	// Output:
+	// RUNNING <nil>
+	// c
+}
+
 func ExampleDecode() {
 	var kubelet gke.NodeKubeletConfig
 	if err := container.Decode([]byte(`{"cpuCfsQuota": false}`), &kubelet); err != nil {
@@ -187,7 +203,7 @@ func ExampleRemove() {
 func ExampleTable_Patch_misspeltPath() {
 	_, err := container.Cluster().Patch(container.Remove("kubelet_config.pod_pid_limit"))
 	fmt.Println(err)
-	// Output: "kubelet_config.pod_pid_limit": no such row
+	// Output: "kubelet_config.pod_pid_limit": no such row; a path has names and no indexes
 }
 
 func ExampleResetOnRemoval() {

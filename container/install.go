@@ -19,7 +19,7 @@ import (
 // the parents, which are dotted block names such as "node_pool.node_config",
 // or at the top if none is given.
 //
-// Call it once, after setting r.Schema and r.CustomizeDiff.
+// Call it after setting r.Schema and r.CustomizeDiff.
 func (t Table) Install(r *schema.Resource, parents ...string) error {
 	root, err := t.root()
 	if err != nil {

@@ -37,7 +37,7 @@ func kubeletConfig() Field {
 			},
 			{
 				Name: "cpu_manager_policy", API: "cpuManagerPolicy", Type: String,
-				Default: cty.StringVal("none"), Check: OneOf("none", "static"),
+				Default: cty.StringVal("none"), Check: Enum("none", "static"),
 				Description: "Whether Guaranteed pods with whole CPUs get those CPUs to themselves.",
 			},
 			{
@@ -117,7 +117,7 @@ func kubeletConfig() Field {
 			},
 			{
 				Name: "shutdown_grace_period_seconds", API: "shutdownGracePeriodSeconds", Type: Int, Mode: Computed,
-				Send: SendZero, Default: cty.NumberIntVal(30), Check: OneOf("0", "30", "120"),
+				Send: SendZero, Default: cty.NumberIntVal(30), Check: Enum("0", "30", "120"),
 				Description: "How long a Spot node waits for its pods when it shuts down. 0 turns the wait off.",
 			},
 			{
@@ -131,7 +131,7 @@ func kubeletConfig() Field {
 				Description: "How memory is placed on NUMA nodes.",
 				Fields: []Field{{
 					Name: "policy", API: "policy", Type: Caseless, Mode: Computed,
-					Default: cty.StringVal("None"), Check: OneOf("None", "Static"),
+					Default: cty.StringVal("None"), Check: Enum("None", "Static"),
 					Description: "Whether Guaranteed pods get their memory pinned.",
 				}},
 			},
@@ -141,12 +141,12 @@ func kubeletConfig() Field {
 				Fields: []Field{
 					{
 						Name: "policy", API: "policy", Type: String, Mode: Computed,
-						Default: cty.StringVal("none"), Check: OneOf("none", "best-effort", "restricted", "single-numa-node"),
+						Default: cty.StringVal("none"), Check: Enum("none", "best-effort", "restricted", "single-numa-node"),
 						Description: "How strictly alignment is required.",
 					},
 					{
 						Name: "scope", API: "scope", Type: String, Mode: Computed,
-						Default: cty.StringVal("container"), Check: OneOf("container", "pod"),
+						Default: cty.StringVal("container"), Check: Enum("container", "pod"),
 						Description: "The unit whose resources are aligned together.",
 					},
 				},

@@ -111,7 +111,7 @@ func upgradeSettings() Field {
 		Fields: []Field{
 			{
 				Name: "strategy", API: "strategy", Type: String, Mode: Computed,
-				Default: cty.StringVal("SURGE"), Check: OneOf("SURGE", "BLUE_GREEN", "SHORT_LIVED"),
+				Default: cty.StringVal("SURGE"), Check: Enum("SURGE", "BLUE_GREEN", "SHORT_LIVED"),
 				Description: "How old nodes give way to new ones.",
 				traits:      model.Traits{Unspecified: "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"},
 			},

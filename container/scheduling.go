@@ -39,7 +39,7 @@ func taintFields(mode Mode) []Field {
 		{Name: "key", API: "key", Type: String, Mode: mode, Check: kubernetesKey(), Description: "The taint's key."},
 		{Name: "value", API: "value", Type: String, Mode: mode, Check: kubernetesValue(), Description: "The taint's value."},
 		{
-			Name: "effect", API: "effect", Type: String, Mode: mode, Check: OneOf("NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"),
+			Name: "effect", API: "effect", Type: String, Mode: mode, Check: Enum("NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"),
 			Description: "What happens to pods that do not tolerate the taint.",
 		},
 	}

@@ -20,7 +20,7 @@ func (t Table) root() (*model.Node, error) { return model.Table[Field](t).Root()
 //
 // Its path is made of Terraform names, such as "kubelet_config.pod_pids_limit".
 // It may leave out the leading node_pool and node_config, and then applies
-// wherever the row appears, so one list of patches serves every table.
+// wherever the row appears, so the same patch serves every table that has the row.
 type Patch struct {
 	path string
 	edit func(*Field)
@@ -57,7 +57,7 @@ func (t Table) Patch(patches ...Patch) (Table, error) {
 		case path == "":
 			p.edit(&root)
 		case !p.applyAnywhere(&root, path):
-			problems = append(problems, fmt.Errorf("%q: no such row", p.path))
+			problems = append(problems, fmt.Errorf("%q: no such row; a path has names and no indexes", p.path))
 		}
 	}
 	// Cloned again, since an edit may have stored slices that its caller keeps.

@@ -109,10 +109,10 @@ func prepare[T any](table container.Table, d *schema.ResourceData, path string, 
 	case !resource && n.Resource():
 		return nil, nil, errors.New("the table is a whole resource's: use expand.Create or expand.Update")
 	}
-	if err := change.CheckPath(n, d, path); err != nil {
-		return nil, nil, err
-	}
 	plan, err := bind.For(n, reflect.TypeFor[*T]())
+	if err == nil {
+		err = change.CheckPath(n, d, path)
+	}
 	return n, plan, err
 }
 

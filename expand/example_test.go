@@ -1,6 +1,7 @@
 package expand_test
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -38,10 +39,10 @@ func ExampleUpdate() {
 	held := decoded[gke.NodePool](`{"name": "workers", "config": {"kubeletConfig": {"maxParallelImagePulls": 2}}}`)
 	d := poolData(held, `{"autoscaling": [{"max_node_count": 3}], "node_config": [{"kubelet_config": [{"cpu_cfs_quota": false}]}]}`)
 
-	diags := expand.Update(container.NodePool(), d,
+	diags := expand.Update(context.Background(), container.NodePool(), d,
 		func() (*gke.NodePool, error) { return held, nil },
 		func(r expand.Request) error {
-			// A provider calls r.Send here, and waits for the operation.
+			// A provider returns r.Send(ctx, client, cluster) here.
 			fmt.Printf("%s %s %s\n", r.Call, r.Pool, r.Body)
 			return nil
 		})
@@ -50,6 +51,15 @@ func ExampleUpdate() {
 	// nodePools.setAutoscaling workers {"autoscaling":{"enabled":true,"maxNodeCount":3}}
 	// nodePools.update workers {"kubeletConfig":{"cpuCfsQuota":false,"maxParallelImagePulls":2}}
 	// []
+}
+
+// A provider adds its own attributes to a new inline pool, which it finds at r.Path.
+func ExampleAmend() {
+	r := expand.Request{Call: expand.CreateNodePool, Path: "node_pool.1", Body: []byte(`{"nodePool": {"name": "b"}}`)}
+
+	r, err := expand.Amend(r, func(body *gke.CreateNodePoolRequest) { body.NodePool.Version = "1.35" })
+	fmt.Printf("%s %v\n", r.Body, err)
+	// Output: {"nodePool":{"name":"b","version":"1.35"}} <nil>
 }
 
 // The same table serves container/v1beta1.

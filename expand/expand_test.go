@@ -131,10 +131,10 @@ func TestMisuseIsAnError(t *testing.T) {
 		return err
 	}
 	update := func(pool *gke.NodePool) error {
-		diags := expand.Update(pools, d, func() (*gke.NodePool, error) { return pool, nil }, func(expand.Request) error { return nil })
+		diags := expand.Update(t.Context(), pools, d, func() (*gke.NodePool, error) { return pool, nil }, func(expand.Request) error { return nil })
 		return errors.New(diags[0].Summary)
 	}
-	_, sendErr := expand.Request{Call: expand.DeleteNodePool, Pool: "p/../.."}.Send(t.Context(), nil, "")
+	sendErr := expand.Request{Call: expand.DeleteNodePool, Pool: "p/../.."}.Send(t.Context(), nil, "")
 	for _, c := range []struct {
 		err  error
 		want string

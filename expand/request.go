@@ -2,6 +2,7 @@ package expand
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	gke "google.golang.org/api/container/v1"
@@ -36,12 +37,32 @@ type Request struct {
 	Body []byte
 }
 
-// Send makes the call on the v1 client and returns its operation, for the
-// caller to wait on. The cluster is "projects/P/locations/L/clusters/C".
-func (r Request) Send(ctx context.Context, client *gke.Service, cluster string) (*gke.Operation, error) {
-	if r.Call != UpdateCluster && !model.IsResourceName(r.Pool) {
-		return nil, fmt.Errorf("%q is not the name of a node pool", r.Pool)
+// Amend returns the request with its body edited as the call's struct, such as
+// a CreateNodePoolRequest. Explicit zeros stay in it.
+func Amend[T any](r Request, edit func(*T)) (Request, error) {
+	body := new(T)
+	err := container.Decode(r.Body, body)
+	if err == nil {
+		edit(body)
+		r.Body, err = json.Marshal(body)
 	}
+	return r, err
+}
+
+// Send makes the call on the v1 client and waits for its operation. The cluster
+// is "projects/P/locations/L/clusters/C".
+func (r Request) Send(ctx context.Context, client *gke.Service, cluster string) error {
+	if r.Call != UpdateCluster && !model.IsResourceName(r.Pool) {
+		return fmt.Errorf("%q is not the name of a node pool", r.Pool)
+	}
+	op, err := r.start(ctx, client, cluster)
+	if err != nil {
+		return err
+	}
+	return container.Wait(ctx, client, cluster, op)
+}
+
+func (r Request) start(ctx context.Context, client *gke.Service, cluster string) (*gke.Operation, error) {
 	clusters, pool := client.Projects.Locations.Clusters, cluster+"/nodePools/"+r.Pool
 	switch r.Call {
 	case UpdateCluster:

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 	"github.com/gkeshim/gkeshim/internal/change"
 	"github.com/gkeshim/gkeshim/internal/model"
 	"github.com/gkeshim/gkeshim/internal/presence"
+	"github.com/gkeshim/gkeshim/internal/retry"
 )
 
 // Update carries out the planned changes to a NodePool or Cluster, with one
@@ -20,18 +22,22 @@ import (
 //
 // Get fetches the object. It is called again after each request, since a
 // request is what GKE holds at that moment plus the planned changes. Send makes
-// one call and waits for its operation. If send returns an error that wraps
-// [ErrRetry], the request is built again from a fresh get.
+// one call and waits for its operation, as [Request.Send] does. While GKE answers
+// that the cluster is busy or the etag stale, and ctx lasts, Update pauses and
+// builds the request anew, so that it does not undo whatever was in the way.
+//
+// A new inline pool's request has the table's rows alone. If the provider has
+// attributes of its own there, send must add them with [Amend].
 //
 // On an error the state stays as it was, so the whole change is planned again.
 // Call Update in every update, not only when its blocks changed, and return
 // its diagnostics: they include warnings about values that nobody wrote.
-func Update[T any](table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
+func Update[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
 	n, _, err := prepare[T](table, d, "", true)
 	if err == nil && (get == nil || send == nil) {
 		err = errors.New("expand.Update needs both get and send")
 	}
-	u := updater{send: send, get: func() (reflect.Value, error) {
+	u := updater{ctx: ctx, send: send, get: func() (reflect.Value, error) {
 		object, err := get()
 		if err == nil && object == nil {
 			err = errors.New("get returned neither an object nor an error")
@@ -49,13 +55,8 @@ func Update[T any](table container.Table, d *schema.ResourceData, get func() (*T
 	return append(u.warnings, diag.FromErr(err)...)
 }
 
-// ErrRetry tells [Update] to try a request again. Its send function returns it,
-// after a pause, when the cluster was busy or the etag stale: whatever was in
-// the way may have changed the object, and the old request would undo that.
-// Update sets no limit, so send must give up at its deadline.
-var ErrRetry = errors.New("try the request again")
-
 type updater struct {
+	ctx       context.Context
 	get       func() (reflect.Value, error)
 	send      func(Request) error
 	autopilot bool
@@ -100,20 +101,18 @@ func (u *updater) current() (reflect.Value, error) {
 
 // do sends the request that build makes from the current object, if it makes one.
 func (u *updater) do(path string, build func(held reflect.Value) (*Request, error)) error {
-	for {
+	return within(path, retry.While(u.ctx, retry.Busy, func() error {
 		held, err := u.current()
 		if err != nil {
 			return err
 		}
 		r, err := build(held)
 		if r == nil || err != nil {
-			return within(path, err)
+			return err
 		}
 		r.Path, u.held = path, reflect.Value{}
-		if err := u.send(*r); !errors.Is(err, ErrRetry) {
-			return within(path, err)
-		}
-	}
+		return u.send(*r)
+	}))
 }
 
 func (u *updater) block(n *model.Node, c change.Change, at place) error {

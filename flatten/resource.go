@@ -31,11 +31,11 @@ func Resource[T any](table container.Table, d *schema.ResourceData, held *T) err
 	case !n.Resource():
 		return fmt.Errorf("%s is one block: use flatten.Block", n.Name)
 	}
-	if err := change.CheckPath(n, d, ""); err != nil {
-		return err
-	}
 	object := presence.Restored(reflect.ValueOf(held))
 	v, err := read(n, object)
+	if err == nil {
+		err = change.CheckPath(n, d, "")
+	}
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	beta "google.golang.org/api/container/v1beta1"
 
@@ -171,31 +169,11 @@ func (e *Emulator) updateCluster(at *call, c *cluster) error {
 	case field == "desiredNodePoolAutoConfigKubeletConfig":
 		return e.setClusterKubelet(c, autoKubelet, sent)
 	}
-	return c.store(field, update[field])
-}
-
-// store carries out an update that is not modelled, if its name tells where it goes.
-func (c *cluster) store(field string, value node) error {
-	after := func(prefix string) string {
-		name := strings.TrimPrefix(field, prefix)
-		return strings.ToLower(name[:min(1, len(name))]) + name[min(1, len(name)):]
+	if store[beta.ClusterUpdate, beta.Cluster](update, field, "desired", c.body) ||
+		store[beta.ClusterUpdate, beta.NodePoolAutoConfig](update, field, "desiredNodePoolAutoConfig", jsontree.Ensure(c.body, "nodePoolAutoConfig")) {
+		return nil
 	}
-	if name := after("desired"); sameType[beta.ClusterUpdate, beta.Cluster](field, name) {
-		c.body[name] = value
-	} else if name := after("desiredNodePoolAutoConfig"); sameType[beta.ClusterUpdate, beta.NodePoolAutoConfig](field, name) {
-		jsontree.Ensure(c.body, "nodePoolAutoConfig")[name] = value
-	} else {
-		return invalid("The emulator does not model updates of %s.", field)
-	}
-	return nil
-}
-
-// sameType reports whether a request's field can be stored as it is, which is
-// all that the emulator does with fields that it does not model.
-func sameType[Request, Resource any](sent, held string) bool {
-	from, fromOK := fieldOf(reflect.TypeFor[Request](), sent)
-	to, toOK := fieldOf(reflect.TypeFor[Resource](), held)
-	return fromOK && toOK && from.Type == to.Type
+	return invalid("The emulator does not model updates of %s.", field)
 }
 
 func (*Emulator) deleteCluster(_ *call, c *cluster) error {

@@ -22,8 +22,8 @@ import (
 	"github.com/gkeshim/gkeshim/internal/jsontree"
 )
 
-// MaxBody is the most bytes that a request's body may have. A larger one gets 413.
-const MaxBody = 4 << 20
+// maxBody is the most bytes that a request's body may have. A larger one gets 413.
+const maxBody = 4 << 20
 
 type (
 	node   = jsontree.Node
@@ -77,13 +77,14 @@ func NewServer(dialects ...Dialect) (*Server, error) {
 // Close stops the server once its requests have finished.
 func (s *Server) Close() { s.server.Close() }
 
-// ServeHTTP answers one call of the GKE API. It ignores credentials.
+// ServeHTTP answers one call of the GKE API. It ignores credentials, and
+// refuses a body of more than 4 MiB.
 func (e *Emulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
 		err = &refusal{
 			code: http.StatusRequestEntityTooLarge, status: "INVALID_ARGUMENT", reason: "badRequest",
-			message: fmt.Sprintf("Request payload size exceeds the limit: %d bytes.", MaxBody),
+			message: fmt.Sprintf("Request payload size exceeds the limit: %d bytes.", maxBody),
 		}
 	}
 	code, reply, cut := e.answer(r.Method, r.URL.Path, body, err)

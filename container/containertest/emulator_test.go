@@ -84,7 +84,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	e := started()
 	before := rig.Must(e.Get("c"))
 	for _, c := range append(slices.Clip(refusals),
-		refusal{"PUT", pool, strings.Repeat(" ", containertest.MaxBody+1), 413, "exceeds the limit"},
+		refusal{"PUT", pool, strings.Repeat(" ", 4<<20+1), 413, "exceeds the limit"},
 		refusal{"PUT", pool, strings.Repeat("[", 1<<20), 400, "max depth"},
 	) {
 		status, reply := call(e, c.method, c.path, c.body)
@@ -110,6 +110,7 @@ func TestWrites(t *testing.T) {
 			"config.kubeletConfig", `{"cpuCfsQuota":false,"insecureKubeletReadonlyPortEnabled":false,"maxParallelImagePulls":3,"podPidsLimit":"2048","shutdownGracePeriodSeconds":0}`, ""},
 		{"", "clusters/c", []string{nap(blueGreen)}, defaults + ".upgradeSettings",
 			`{"blueGreenSettings":{"nodePoolSoakDuration":"1.500s","standardRolloutPolicy":{"batchPercentage":0.12345679}},"strategy":"SURGE"}`, ""},
+		{"", pool, []string{`{"diskSizeGb": "60"}`}, "config.diskSizeGb", "60", ""},
 		{"", pool, []string{`{"machineType": "t2a-standard-1"}`, `{"taints": {}}`}, "config.taints.0.key", `"kubernetes.io/arch"`, ""},
 		{"", "/v1beta1/projects/p/zones/us-central1-a/clusters/c", []string{nap(`"managedAutoscalingDisabled": true`)}, "autoscaling.managedAutoscalingDisabled", "true", ""},
 		{containertest.BareKubelet, pool, []string{`{"kubeletConfig": {}}`}, "config.kubeletConfig.maxParallelImagePulls", "null", "3"},

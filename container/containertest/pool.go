@@ -110,10 +110,8 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 			taints = jsontree.Get[list](sent, "taints.taints")
 		case field == "nodeVersion":
 			pool["version"] = sent[field]
-		case sameType[beta.UpdateNodePoolRequest, beta.NodeConfig](field, field):
-			config[field] = sent[field]
-		case sameType[beta.UpdateNodePoolRequest, beta.NodePool](field, field):
-			pool[field] = sent[field]
+		case store[beta.UpdateNodePoolRequest, beta.NodeConfig](sent, field, "", config):
+		case store[beta.UpdateNodePoolRequest, beta.NodePool](sent, field, "", pool):
 		default:
 			err = invalid("The emulator does not model updates of %s.", field)
 		}

@@ -166,3 +166,19 @@ func parseText(message, name, text string, zero bool, path string) (node, bool, 
 func badValue(path string, n node) error {
 	return invalid("Invalid value at '%s': %.80s", path, jsontree.Format(n))
 }
+
+// store carries out an update that is not modelled, if the resource has a field
+// of the same type whose name is the request's without the prefix.
+func store[Request, Resource any](sent object, field, prefix string, held object) bool {
+	name := strings.TrimPrefix(field, prefix)
+	name = strings.ToLower(name[:min(1, len(name))]) + name[min(1, len(name)):]
+	from, fromOK := fieldOf(reflect.TypeFor[Request](), field)
+	to, toOK := fieldOf(reflect.TypeFor[Resource](), name)
+	if !fromOK || !toOK || from.Type != to.Type {
+		return false
+	}
+	// Parsed again, since one may be an int64 and the other an int32.
+	parsed, err := parseMessage(reflect.TypeFor[Resource](), object{name: sent[field]}, "")
+	maps.Copy(held, parsed)
+	return err == nil
+}

@@ -82,7 +82,7 @@ func betaResource[T any](table container.Table, send func(expand.Request) error,
 			return read(ctx, d, nil)
 		},
 		UpdateContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			return append(expand.Update(table, d, get, send), read(ctx, d, nil)...)
+			return append(expand.Update(ctx, table, d, get, send), read(ctx, d, nil)...)
 		},
 	}
 	return rig.Must(r, table.Install(r))

@@ -12,9 +12,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
+	"google.golang.org/api/googleapi"
 	"google.golang.org/api/option"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/expand"
 	"github.com/gkeshim/gkeshim/flatten"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -38,14 +40,21 @@ func create(ctx context.Context, d *schema.ResourceData, api *gke.Service, clust
 	if err := expand.Create(pools, d, "", pool); err != nil {
 		return err
 	}
+	call := api.Projects.Locations.Clusters.NodePools.Create(cluster, &gke.CreateNodePoolRequest{NodePool: pool})
+	op, err := container.Start(ctx, call.Context(ctx).Do)
+	if err != nil {
+		return err
+	}
 	d.SetId(cluster + "/nodePools/" + name)
-	request := &gke.CreateNodePoolRequest{NodePool: pool}
-	return wait(api.Projects.Locations.Clusters.NodePools.Create(cluster, request).Context(ctx).Do())
+	return container.Wait(ctx, api, cluster, op)
 }
 
 func read(ctx context.Context, d *schema.ResourceData, api *gke.Service) error {
-	pool, err := api.Projects.Locations.Clusters.NodePools.Get(d.Id()).Context(ctx).Do()
-	if err != nil {
+	pool, err := container.Fetch(ctx, api.Projects.Locations.Clusters.NodePools.Get(d.Id()).Context(ctx).Do)
+	if gone := new(googleapi.Error); errors.As(err, &gone) && gone.Code == http.StatusNotFound {
+		d.SetId("")
+		return nil
+	} else if err != nil {
 		return err
 	}
 	return flatten.Resource(pools, d, pool) // after your own d.Set calls
@@ -53,19 +62,12 @@ func read(ctx context.Context, d *schema.ResourceData, api *gke.Service) error {
 
 func update(ctx context.Context, d *schema.ResourceData, api *gke.Service, cluster string) diag.Diagnostics {
 	get := api.Projects.Locations.Clusters.NodePools.Get(d.Id()).Context(ctx)
-	return expand.Update(pools, d,
-		func() (*gke.NodePool, error) { return get.Do() },
-		func(r expand.Request) error { return wait(r.Send(ctx, api, cluster)) })
+	return expand.Update(ctx, pools, d,
+		func() (*gke.NodePool, error) { return container.Fetch(ctx, get.Do) },
+		func(r expand.Request) error { return r.Send(ctx, api, cluster) })
 }
 
 // The README's snippet ends here.
-
-func wait(op *gke.Operation, err error) error {
-	if err == nil && op.Status != "DONE" {
-		return errors.New("the emulator's operations are instant by default")
-	}
-	return err
-}
 
 func TestReadmeSnippetIsThisFile(t *testing.T) {
 	snippet := regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(rig.Must(os.ReadFile("../../README.md")))
@@ -92,9 +94,11 @@ func TestReadmeSnippetWorks(t *testing.T) {
 		DeleteContext: schema.NoopContext,
 	}
 	rig.Check(t, install(resource))
-	r := rig.For(t, schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{provider.NodePoolType: resource}}))
+	r := rig.For(t, schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{provider.NodePoolType: resource}}),
+		containertest.SlowOperations)
 	api.BasePath = r.GKE.URL
 	for _, quota := range []string{"null", "false", "true"} {
+		rig.Check(t, r.GKE.Inject(containertest.Busy))
 		r.Converge(rig.Pool(rig.Block("node_config.kubelet_config", "cpu_cfs_quota = "+quota)))
 		if held := r.Held("c/p", "config.kubeletConfig.cpuCfsQuota"); held != quota {
 			t.Errorf("wrote %s, and GKE holds %s", quota, held)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/gkeshim/gkeshim/internal/model"
 )
@@ -83,7 +84,10 @@ func writeScalar(k model.Kind, field reflect.Value, v model.Value) error {
 	case model.Int:
 		field.SetInt(v.Int)
 	case model.Float:
-		field.SetFloat(v.Float)
+		// Rounded here, since parsers differ on a value halfway between two float32s.
+		rounded, err := strconv.ParseFloat(strconv.FormatFloat(v.Float, 'g', -1, 32), 64)
+		field.SetFloat(rounded)
+		return err
 	case model.Toggle:
 		if !k.WellFormed(v.Str) {
 			return fmt.Errorf(`%q is not "TRUE" or "FALSE"`, v.Str)

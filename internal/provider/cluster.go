@@ -91,9 +91,9 @@ func (p clusters) create(ctx context.Context, c *client, d *schema.ResourceData)
 	for _, pool := range cluster.NodePools {
 		startAt(pool, written)
 	}
-	_, exists := c.getCluster(ctx, n)
+	_, lookup := c.getCluster(ctx, n)
 	call := c.Projects.Locations.Clusters.Create(n.parent(), &gke.CreateClusterRequest{Cluster: cluster})
-	if err := c.create(ctx, d, n, exists, call.Context(ctx).Do); err != nil {
+	if err := c.create(ctx, d, n, lookup, call.Context(ctx).Do); err != nil {
 		return diag.FromErr(err)
 	}
 	return p.read(ctx, c, d, n)
@@ -127,7 +127,7 @@ func (p clusters) update(ctx context.Context, c *client, d *schema.ResourceData,
 		d.Partial(true)
 		return diag.FromErr(err)
 	}
-	diags := expand.Update(p.table, d, func() (*gke.Cluster, error) { return c.getCluster(ctx, n) }, sizing(d, c.sender(ctx, n)))
+	diags := expand.Update(ctx, p.table, d, func() (*gke.Cluster, error) { return c.getCluster(ctx, n) }, sizing(d, c.sender(ctx, n)))
 	if diags.HasError() {
 		return diags
 	}

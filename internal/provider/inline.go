@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
 
-	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/expand"
 )
 
@@ -49,16 +47,10 @@ func startAt(pool *gke.NodePool, written map[string]int) {
 
 // sizing gives new inline pools their node_count on the way out.
 func sizing(d *schema.ResourceData, send func(expand.Request) error) func(expand.Request) error {
-	return func(r expand.Request) error {
+	_, written := nodeCounts(d)
+	return func(r expand.Request) (err error) {
 		if r.Call == expand.CreateNodePool {
-			var body gke.CreateNodePoolRequest
-			err := container.Decode(r.Body, &body)
-			if err != nil {
-				return err
-			}
-			_, written := nodeCounts(d)
-			startAt(body.NodePool, written)
-			if r.Body, err = json.Marshal(body); err != nil {
+			if r, err = expand.Amend(r, func(body *gke.CreateNodePoolRequest) { startAt(body.NodePool, written) }); err != nil {
 				return err
 			}
 		}

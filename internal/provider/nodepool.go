@@ -48,9 +48,9 @@ func (p nodePools) create(ctx context.Context, c *client, d *schema.ResourceData
 	if err := expand.Create(p.table, d, "", pool); err != nil {
 		return diag.FromErr(err)
 	}
-	_, exists := c.getPool(ctx, n)
+	_, lookup := c.getPool(ctx, n)
 	call := c.Projects.Locations.Clusters.NodePools.Create(n.clusterID(), &gke.CreateNodePoolRequest{NodePool: pool})
-	if err := c.create(ctx, d, n, exists, call.Context(ctx).Do); err != nil {
+	if err := c.create(ctx, d, n, lookup, call.Context(ctx).Do); err != nil {
 		return diag.FromErr(err)
 	}
 	return p.read(ctx, c, d, n)
@@ -80,7 +80,7 @@ func (p nodePools) update(ctx context.Context, c *client, d *schema.ResourceData
 			return diag.FromErr(err)
 		}
 	}
-	diags := expand.Update(p.table, d, func() (*gke.NodePool, error) { return c.getPool(ctx, n) }, c.sender(ctx, n))
+	diags := expand.Update(ctx, p.table, d, func() (*gke.NodePool, error) { return c.getPool(ctx, n) }, c.sender(ctx, n))
 	if diags.HasError() {
 		return diags
 	}

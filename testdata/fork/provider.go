@@ -87,7 +87,7 @@ func (p *pools) read(ctx context.Context, d *schema.ResourceData, _ any) diag.Di
 
 func (p *pools) update(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 	get := func() (*beta.NodePool, error) { return p.api.Get(d.Id()).Context(ctx).Do() }
-	diags := expand.Update(p.table, d, get, func(r expand.Request) (err error) {
+	diags := expand.Update(ctx, p.table, d, get, func(r expand.Request) (err error) {
 		// Request.Send is for v1. Any other client decodes the body into its own struct.
 		if r.Call == expand.SetAutoscaling {
 			var body beta.SetNodePoolAutoscalingRequest

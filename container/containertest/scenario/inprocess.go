@@ -48,20 +48,17 @@ func configure(ctx context.Context, p *driver.Provider, block string) error {
 	}
 	e := &tfconfig.Evaluator{Module: module}
 	config, err := e.Body(module.Providers[0], p.Schema)
-	if err = errors.Join(err, unsupported(e.Skipped, nil)); err != nil {
+	if err = errors.Join(err, unsupported(e.Skipped)); err != nil {
 		return err
 	}
 	return p.Configure(ctx, config)
 }
 
-// unsupported refuses what the in-process engine would otherwise pass over.
-func unsupported(skipped, notes []tfconfig.Message) error {
+// unsupported refuses what the schema lacks, under Terraform's word for that.
+func unsupported(skipped []tfconfig.Message) error {
 	var problems []error
 	for _, m := range skipped {
-		problems = append(problems, fmt.Errorf("%w is not in the provider's schema; if Terraform has it, add a needs-terraform section", m))
-	}
-	for _, m := range notes {
-		problems = append(problems, fmt.Errorf("%w; add a needs-terraform section", m))
+		problems = append(problems, fmt.Errorf("%w is not in the provider's schema (Unsupported); if Terraform has it, add a needs-terraform section", m))
 	}
 	return errors.Join(problems...)
 }
@@ -69,9 +66,10 @@ func unsupported(skipped, notes []tfconfig.Message) error {
 func applyStep(ctx context.Context, w *driver.Workspace, module *tfconfig.Module, gke *containertest.Server) (*outcome, error) {
 	o := &outcome{state: map[string]jsontree.Node{}}
 	plan, err := w.Plan(ctx, module)
-	if err := unsupported(plan.Skipped, plan.Notes); err != nil {
-		return nil, err
+	if len(plan.Notes) > 0 {
+		return nil, fmt.Errorf("%w; add a needs-terraform section", plan.Notes[0])
 	}
+	err = errors.Join(unsupported(plan.Skipped), err)
 	if o.planned = err == nil; o.planned {
 		o.plan = describePlan(plan)
 		err = w.Apply(ctx, plan)

@@ -29,7 +29,9 @@ package scenario
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
+	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -60,8 +62,12 @@ type Runner struct {
 }
 
 // Run runs the .txtar file at path, or all under it, as parallel subtests.
+// Unless TF_LOG is set it silences the standard logger, where the SDK chatters.
 func (r Runner) Run(t *testing.T, path string) {
 	t.Helper()
+	if os.Getenv("TF_LOG") == "" {
+		log.SetOutput(io.Discard)
+	}
 	var files []string
 	err := filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && strings.HasSuffix(file, ".txtar") {

@@ -98,7 +98,7 @@ c/p autoscaling.maxNodeCount = 2
 }
 
 func TestAScenarioAsWindowsSavesIt(t *testing.T) {
-	text := "\xef\xbb\xbf" + strings.ReplaceAll(firstStep+"# é\n-- 1.held --\nc/p\tautoscaling.maxNodeCount\t= 3\n", "\n", "\r\n")
+	text := "\xef\xbb\xbf" + strings.ReplaceAll(firstStep+"# é\n-- 1.held -- \nc/p\tautoscaling.maxNodeCount\t= 3\n", "\n", "\r\n")
 	if got, _ := run(t, Runner{}, text); got != "step 1: held c/p autoscaling.maxNodeCount: want 3 got 2" {
 		t.Errorf("got %q", got)
 	}

@@ -18,7 +18,9 @@ var (
 	fileSections = []string{"dialects", "seed.json", "provider", "needs-terraform"}
 	// stepSections are in the order that Update writes them.
 	stepSections = []string{"drift", "faults", "tf", "plan", "sent", "held", "state", "error", "warning"}
-	stepSection  = regexp.MustCompile(`^([1-9][0-9]{0,2})\.([a-z]+)$`)
+	// txtar would take a marker with white space after it for ordinary text.
+	markerSpace = regexp.MustCompile(`(?m)^(-- .* --)[ \t]+$`)
+	stepSection = regexp.MustCompile(`^([1-9][0-9]{0,2})\.([a-z]+)$`)
 )
 
 // script is a parsed scenario.
@@ -28,7 +30,7 @@ type script struct {
 }
 
 func parse(text []byte) (*script, error) {
-	s := &script{archive: txtar.Parse(text)}
+	s := &script{archive: txtar.Parse(markerSpace.ReplaceAll(text, []byte("$1")))}
 	seen, numbers := map[string]bool{}, map[int]bool{}
 	for _, f := range s.archive.Files {
 		number, kind := split(f.Name)

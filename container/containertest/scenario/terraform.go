@@ -3,7 +3,6 @@ package scenario
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -18,7 +17,8 @@ import (
 	"github.com/gkeshim/gkeshim/internal/jsontree"
 )
 
-// throughTerraform leaves the check of the next plan to terraform-plugin-testing.
+// throughTerraform leaves the check of the next plan to terraform-plugin-testing,
+// which reports it as an error.
 func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
 	t.Helper()
 	providerName, block := r.providerBlock(r.Provider(), s, gke)
@@ -27,7 +27,7 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 	var steps []resource.TestStep
 	for step := 1; step <= s.steps; step++ {
 		_, config := s.config(step)
-		testStep := resource.TestStep{
+		steps = append(steps, resource.TestStep{
 			PreConfig: func() {
 				rec.next(gke)
 				problem = errors.Join(problem, s.prepare(step, gke))
@@ -35,12 +35,7 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 			Config:            config + block,
 			ConfigPlanChecks:  resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{rec}},
 			ConfigStateChecks: []statecheck.StateCheck{rec},
-		}
-		if _, fails := s.section(name(step, "error")); fails {
-			// The CLI wraps its text, so judge looks at the provider's own.
-			testStep.ExpectError = regexp.MustCompile(".")
-		}
-		steps = append(steps, testStep)
+		})
 	}
 	// The last configuration may be invalid and its clusters protected, so the
 	// test ends on an empty emulator and an empty configuration.
@@ -53,7 +48,8 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 		}
 	}})
 	resource.Test(t, resource.TestCase{
-		Steps: steps,
+		Steps:      steps,
+		ErrorCheck: rec.fail,
 		ProtoV5ProviderFactories: map[string]func() (tfprotov5.ProviderServer, error){
 			providerName: func() (tfprotov5.ProviderServer, error) {
 				p := r.Provider()
@@ -134,6 +130,17 @@ func (r *recorder) CheckState(_ context.Context, req statecheck.CheckStateReques
 			}
 		}
 	})
+}
+
+// fail leaves a step's error for judge. The CLI wraps its text and quotes the
+// configuration, so it is used only where the provider said nothing.
+func (r *recorder) fail(err error) error {
+	r.edit(func(o *outcome) {
+		if o.errors == nil {
+			o.errors = []string{err.Error()}
+		}
+	})
+	return nil
 }
 
 func (r *recorder) hear(diags []*tfprotov5.Diagnostic) {
