@@ -41,9 +41,9 @@ func (t Table) Install(r *schema.Resource, parents ...string) error {
 		}
 		r.ValidateRawResourceConfigFuncs = append(r.ValidateRawResourceConfigFuncs, validateConfig(top))
 		if own := r.CustomizeDiff; own != nil {
-			r.CustomizeDiff = customdiff.All(own, checkPlan(top))
+			r.CustomizeDiff = customdiff.All(own, checkPlan(top, r))
 		} else {
-			r.CustomizeDiff = checkPlan(top)
+			r.CustomizeDiff = checkPlan(top, r)
 		}
 	}
 	return nil

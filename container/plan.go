@@ -12,8 +12,11 @@ import (
 )
 
 // checkPlan does the part of validation and planning that needs the state.
-func checkPlan(top *model.Node) schema.CustomizeDiffFunc {
+func checkPlan(top *model.Node, r *schema.Resource) schema.CustomizeDiffFunc {
 	return func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+		if d.Id() != "" && replaces(r, d) {
+			return nil // it is planned again as a new resource
+		}
 		problems := []error{plannedRules(top, d)}
 		for _, f := range top.Fields {
 			if f.Pools() && f.Key != nil && immutable(f) && d.Id() != "" && len(d.GetChangedKeysPrefix(f.Name)) > 0 {
@@ -24,9 +27,17 @@ func checkPlan(top *model.Node) schema.CustomizeDiffFunc {
 	}
 }
 
+func replaces(r *schema.Resource, d *schema.ResourceDiff) bool {
+	for name, s := range r.Schema {
+		if s.ForceNew && s.Elem == nil && len(d.GetChangedKeysPrefix(name)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func plannedRules(top *model.Node, d *schema.ResourceDiff) error {
-	// Switching modes replaces the cluster, which is planned again as a new one.
-	if !d.NewValueKnown("enable_autopilot") || d.Id() != "" && d.HasChange("enable_autopilot") {
+	if !d.NewValueKnown("enable_autopilot") {
 		return nil
 	}
 	s := model.Scope{Node: top, Config: change.Raw(top, d.GetRawConfig(), ""), Autopilot: change.Autopilot(d)}
@@ -55,32 +66,13 @@ func replaceForPools(n *model.Node, d *schema.ResourceDiff) error {
 		if pool.Prior.State != model.Known {
 			continue
 		}
-		key := immutableChange(n, pool, at)
-		if key == "" {
-			continue
-		}
-		if !d.HasChange(key) {
-			// The SDK needs a key that differs by position. The pool moved, so its name does.
-			key = model.Join(at, n.Fields[n.Key[0]].Name)
-		}
-		return d.ForceNew(key)
-	}
-	return nil
-}
-
-func immutableChange(n *model.Node, c change.Change, path string) string {
-	for i, f := range n.Fields {
-		child, at := c.At(i), model.Join(path, f.Name)
-		switch {
-		case f.ForceNew && child.Config.State == model.Unknown && c.Config.State == model.Known:
-			return at
-		case f.ForceNew && !f.Same(child.Prior, f.Propose(child.Planned, child.Prior)):
-			return at
-		case f.Shared && f.Kind == model.Block && child.Planned.State == model.Known:
-			if key := immutableChange(f, child, at+".0"); key != "" {
-				return key
+		for _, key := range pool.Immutable(n, at) {
+			// A moved pool's value that this position had before may be a neighbour's,
+			// through ignore_changes. If it is the pool's own, the next plan shows it.
+			if d.HasChange(key) {
+				return d.ForceNew(key)
 			}
 		}
 	}
-	return ""
+	return nil
 }

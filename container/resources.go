@@ -70,7 +70,7 @@ func cluster() Field {
 		name, autoscaling(), nodeConfig("config"))
 	pools.Type, pools.Key = Blocks, []string{"name"}
 
-	newPoolPort := readOnlyPort("nodeKubeletConfig.insecureKubeletReadonlyPortEnabled")
+	newPoolPort := clusterPort("nodeKubeletConfig.insecureKubeletReadonlyPortEnabled")
 	newPoolPort.Update = "desiredNodeKubeletConfig"
 	newPools := shared("node_config_defaults", "nodeConfigDefaults", "Node settings that new pools start from.", newPoolPort)
 
@@ -78,7 +78,7 @@ func cluster() Field {
 		Name: "node_kubelet_config", API: "nodeKubeletConfig", Type: Block, Mode: Computed,
 		Update:      "desiredNodePoolAutoConfigKubeletConfig",
 		Description: "Kubelet settings of those pools. On Autopilot a change re-creates nodes.",
-		Fields:      []Field{readOnlyPort("insecureKubeletReadonlyPortEnabled")},
+		Fields:      []Field{clusterPort("insecureKubeletReadonlyPortEnabled")},
 		traits:      model.Traits{Recreates: true},
 	}
 
@@ -95,4 +95,11 @@ func cluster() Field {
 		autopilotDecides("node_pool", nil),
 	}
 	return root
+}
+
+// clusterPort is the read-only port where GKE may keep an omitted value.
+func clusterPort(api string) Field {
+	port := readOnlyPort(api)
+	port.traits.Omit = model.OmitUnchanged
+	return port
 }

@@ -40,9 +40,9 @@ func suppress(n, parent *model.Node) schema.SchemaDiffSuppressFunc {
 		wanted := n.Propose(planned, prior)
 		if n.Kind == model.Map && below != "%" {
 			// GKE's own label stays out of a plan that changes the others.
-			entries, priors := n.Entries(wanted), n.Entries(prior)
-			return wanted.State == model.Known && entries[below].State == model.Known &&
-				priors[below].State == model.Known && entries[below].Str == priors[below].Str
+			entry, stays := n.Entries(wanted)[below]
+			was, existed := n.Entries(prior)[below]
+			return stays && existed && entry.State == model.Known && n.SameEntry(was, entry)
 		}
 		return n.Same(prior, wanted)
 	}

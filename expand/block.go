@@ -31,7 +31,7 @@ func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path stri
 	}
 	c := change.Load(n, d, path)
 	diags := warnings(n, current, c, path)
-	next, needed := merger{change.Autopilot(d), addedBy(reflect.Value{})}.request(n, current, c)
+	next, needed := merger{autopilot: change.Autopilot(d)}.request(n, current, c)
 	if !needed {
 		return nil, diags
 	}

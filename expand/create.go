@@ -32,7 +32,18 @@ func Create[T any](table container.Table, d *schema.ResourceData, path string, i
 	if into == nil {
 		return errors.New("expand.Create needs a struct to write into")
 	}
-	return within(path, plan.Write(reflect.ValueOf(into), fresh(n, change.Written(n, d, path)), bind.Skips))
+	return within(path, writeNew(n, plan, reflect.ValueOf(into), change.Written(n, d, path)))
+}
+
+// writeNew writes a new pool or cluster. What GKE will add to it depends on its
+// hardware, which is known only once it is written.
+func writeNew(n *model.Node, plan *bind.Plan, object reflect.Value, written model.Value) error {
+	v := freshFields(n, written)
+	err := plan.Write(object, v, bind.Skips)
+	if v, dropped := withoutAdded(n, v, hardware{pool: object}); dropped && err == nil {
+		return plan.Write(object, v, bind.Skips)
+	}
+	return err
 }
 
 // Block returns the object to create for the block at path, such as

@@ -84,6 +84,9 @@ func ExampleBlockUpdate() {
 func ExampleWritten() {
 	d := poolData(nil, `{"autoscaling": [{"min_node_count": 0, "max_node_count": 3}]}`)
 
-	fmt.Println(expand.Written(d, "autoscaling.0.min_node_count"), expand.Written(d, "autoscaling.0.location_policy"))
-	// Output: true false
+	fmt.Println(expand.Written[int](d, "autoscaling.0.min_node_count"))
+	fmt.Println(expand.Written[int](d, "autoscaling.0.total_min_node_count"))
+	// Output:
+	// 0 true
+	// 0 false
 }

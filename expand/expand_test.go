@@ -169,7 +169,7 @@ func FuzzPath(f *testing.F) {
 	d := updating(installed(container.Cluster()), func(*schema.ResourceData) error { return nil },
 		`{"node_pool": [{"name": "a", "node_config": [{"labels": {"a": "b"}, "kubelet_config": [{"pod_pids_limit": 2000}]}]}]}`)
 	f.Fuzz(func(t *testing.T, path string) {
-		expand.Written(d, path)
+		expand.Written[int](d, path)
 		_ = expand.Create(container.NodePool(), d, path, &gke.NodePool{})
 		kubelet, err := expand.Block[gke.NodeKubeletConfig](container.KubeletConfig(), d, path)
 		if got := encoded(kubelet); err == nil && got != "null" && got != `{"podPidsLimit":"2000"}` {

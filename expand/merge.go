@@ -8,8 +8,7 @@ import (
 // merger computes an update: what GKE holds, plus the planned changes.
 type merger struct {
 	autopilot bool
-	// adds reports whether GKE itself gives this pool the entry with a key.
-	adds func(key string) bool
+	hardware  hardware
 }
 
 // request returns the value to send for a row, and whether to send it at all.
@@ -19,7 +18,7 @@ func (m merger) request(n *model.Node, held model.Value, c change.Change) (model
 		return held, false
 	}
 	next := m.merge(n, held, c)
-	if n.Same(held, next) {
+	if n.Same(held, next) || n.Owned != nil && n.Same(m.withoutOwn(n, held, held, c), m.withoutOwn(n, held, next, c)) {
 		return held, false
 	}
 	return m.outgoing(n, held, next, c), true
@@ -91,7 +90,8 @@ func (m merger) mergeBlock(n *model.Node, held model.Value, c change.Change, isC
 // planned returns a changed scalar's new value, or nothing if leaving it out
 // has the planned effect and the user did not ask for more.
 func planned(n *model.Node, c change.Change) model.Value {
-	if !n.Says(c.Planned) || n.Blank(c.Config) && !n.Merged && n.Same(c.Planned, model.Value{}) {
+	resetToDefault := n.Blank(c.Config) && n.Same(c.Planned, model.Value{})
+	if !n.Says(c.Planned) || resetToDefault && !n.Merged {
 		return model.Value{}
 	}
 	return c.Planned
@@ -102,7 +102,8 @@ func planned(n *model.Node, c change.Change) model.Value {
 func pin(n *model.Node, held model.Value, c change.Change) model.Value {
 	// Under ignore_changes the plan differs from what is written, and wins.
 	written := n.Says(c.Config) && n.Same(c.Config, c.Planned)
-	if written && (n.Always || held.State == model.Null && n.Same(c.Config, held) && !c.Config.Zero()) {
+	absentDefault := held.State == model.Null && n.Same(c.Config, held) && !c.Config.Zero()
+	if written && (n.Always || absentDefault) {
 		return c.Config
 	}
 	return held

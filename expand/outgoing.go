@@ -29,7 +29,7 @@ func (m merger) outgoing(n *model.Node, held, next model.Value, c change.Change)
 }
 
 // withoutOwn drops GKE's own taints and labels, which it keeps anyway and may
-// refuse. A user can declare one of their keys on a pool that would not get it.
+// refuse. Where the hardware cannot tell, an entry is GKE's unless it is declared.
 func (m merger) withoutOwn(n *model.Node, held, next model.Value, c change.Change) model.Value {
 	helds, declared := n.Entries(held), n.Entries(c.Planned)
 	if n.All == "" && c.Config.State != model.Unknown {
@@ -38,9 +38,11 @@ func (m merger) withoutOwn(n *model.Node, held, next model.Value, c change.Chang
 	items := make([]model.Value, 0, len(next.Items))
 	for _, entry := range next.Items {
 		id := n.Identity(entry)
-		_, isDeclared := declared[id]
-		_, isHeld := helds[id]
-		if !n.Owns(entry) || isDeclared && (!isHeld || !m.adds(id)) {
+		gkes, judged := m.hardware.adds(id)
+		if _, isDeclared := declared[id]; !judged {
+			gkes = !isDeclared
+		}
+		if _, isHeld := helds[id]; !isHeld || !n.Owns(entry) || !gkes {
 			items = append(items, entry)
 		}
 	}

@@ -29,7 +29,8 @@ import (
 // A new inline pool's request has the table's rows alone. If the provider has
 // attributes of its own there, send must add them with [Amend].
 //
-// On an error the state stays as it was, so the whole change is planned again.
+// On an error the state stays as it was, but for inline pools that were created,
+// so the rest is planned again. Do not call ResourceData.Partial yourself then.
 // Call Update in every update, not only when its blocks changed, and return
 // its diagnostics: they include warnings about values that nobody wrote.
 func Update[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
@@ -37,7 +38,7 @@ func Update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 	if err == nil && (get == nil || send == nil) {
 		err = errors.New("expand.Update needs both get and send")
 	}
-	u := updater{ctx: ctx, send: send, get: func() (reflect.Value, error) {
+	u := updater{ctx: ctx, send: send, created: map[string][]any{}, get: func() (reflect.Value, error) {
 		object, err := get()
 		if err == nil && object == nil {
 			err = errors.New("get returned neither an object nor an error")
@@ -49,8 +50,7 @@ func Update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 		err = u.block(n, change.Load(n, d, ""), place{})
 	}
 	if err != nil && d != nil {
-		// Otherwise the SDK saves the planned values as if they had been applied.
-		d.Partial(true)
+		rollBack(d, u.created)
 	}
 	return append(u.warnings, diag.FromErr(err)...)
 }
@@ -63,6 +63,8 @@ type updater struct {
 
 	held     reflect.Value // invalid when it has to be fetched
 	warnings diag.Diagnostics
+	// created has the state of new inline pools, by the name of their list.
+	created map[string][]any
 }
 
 // place is where a block is, in Terraform and in the object that GKE holds.
@@ -152,15 +154,17 @@ func listsPools(n *model.Node, c change.Change) bool {
 }
 
 func (u *updater) row(block *model.Node, i int, c change.Change, at place) error {
-	n, warned := block.Fields[i], at.mirror
-	if !changed(n, c) && warned {
+	n := block.Fields[i]
+	if at.mirror && !changed(n, c) {
 		return nil
 	}
+	var found diag.Diagnostics
+	defer func() { u.warnings = append(u.warnings, found...) }()
 	return u.do(at.path, func(held reflect.Value) (*Request, error) {
-		object, pool, found := at.locate(held)
-		if !found && changed(n, c) {
+		object, pool, exists := at.locate(held)
+		if !exists && changed(n, c) {
 			return nil, fmt.Errorf("the cluster has no node pool named %q", pool)
-		} else if !found {
+		} else if !exists {
 			return nil, nil
 		}
 		owner := object
@@ -175,10 +179,8 @@ func (u *updater) row(block *model.Node, i int, c change.Change, at place) error
 		if err != nil {
 			return nil, err
 		}
-		if !warned {
-			u.warnings, warned = append(u.warnings, warnings(n, current, c, at.path)...), true
-		}
-		m := merger{u.autopilot || bind.Has(held, "autopilot.enabled"), addedBy(object)}
+		found = warnings(n, current, c, at.path)
+		m := merger{u.autopilot || bind.Has(held, "autopilot.enabled"), hardware{object, owner}}
 		next, needed := m.request(n, current, c)
 		if !needed {
 			return nil, nil

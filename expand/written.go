@@ -6,20 +6,26 @@ import (
 	"github.com/gkeshim/gkeshim/internal/model"
 )
 
-// Written reports whether the configuration sets the attribute at path, such as
-// "node_pool.1.node_count", even to zero. It is for a provider's own Computed
-// attributes, where ResourceData.Get may return an old value or a neighbour's.
+// Written returns the value that the configuration gives an attribute, such as
+// "node_pool.1.node_count", and whether it gives one, even zero. It is for a
+// provider's own Computed attributes, where ResourceData.Get may return an old
+// value or a neighbour's. Unlike Get, it knows nothing of ignore_changes.
 //
-// Without a raw configuration it reports whether the plan sets a new value.
-func Written(d *schema.ResourceData, path string) bool {
+// Without a raw configuration, what the plan newly sets counts as written.
+func Written[T bool | int | float64 | string](d *schema.ResourceData, path string) (value T, ok bool) {
 	if d == nil {
-		return false
+		return value, false
 	}
+	kind := map[any]model.Kind{false: model.Bool, 0: model.Int, 0.0: model.Float, "": model.String}[value]
 	if config := d.GetRawConfig(); model.IsObject(config) {
-		if v := model.Descend(config, path); v.IsKnown() {
-			return !v.IsNull()
+		if v := kind.FromCty(model.Descend(config, path)); v.State != model.Unknown {
+			value, _ = kind.ToSDK(v).(T)
+			return value, v.State == model.Known
 		}
 	}
-	_, exists := d.GetOkExists(path) //nolint:staticcheck // Nothing else tells zero from unset here.
-	return exists && (d.Id() == "" || d.IsNewResource() || d.HasChange(path))
+	planned, exists := d.GetOkExists(path) //nolint:staticcheck // Nothing else tells zero from unset here.
+	if exists && (d.Id() == "" || d.IsNewResource() || d.HasChange(path)) {
+		value, ok = planned.(T)
+	}
+	return value, ok
 }

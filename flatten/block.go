@@ -41,12 +41,6 @@ func Block[T any](table container.Table, held *T) ([]any, error) {
 // state or plan, which decides the order of lists and nothing else.
 func state(n *model.Node, held, listed model.Value) any {
 	switch n.Kind {
-	case model.Bool:
-		return n.Effective(held).Bool
-	case model.Int:
-		return int(n.Effective(held).Int)
-	case model.Float:
-		return n.Effective(held).Float
 	case model.Map:
 		entries := make(map[string]any, len(held.Items))
 		for _, entry := range held.Items {
@@ -58,7 +52,7 @@ func state(n *model.Node, held, listed model.Value) any {
 	case model.Strings, model.Blocks:
 		return list(n, held, listed)
 	default:
-		return n.Effective(held).Str
+		return n.Kind.ToSDK(n.Effective(held))
 	}
 }
 

@@ -99,22 +99,26 @@ func TestARetryKeepsWhatChangedMeanwhile(t *testing.T) {
 }
 
 func TestAFailedUpdateIsPlannedAgainWithoutARefresh(t *testing.T) {
-	r := rig.New(t)
-	r.Converge(rig.Cluster(rig.Block("node_pool", `name = "a"`)))
-	config := rig.Cluster(rig.Block("node_pool", "name = \"b\"\n"+rig.Block("autoscaling", "max_node_count = 2")))
-	want := r.Pending(config)
-	// Pool b is created, and deleting pool a fails.
-	rig.Check(t, r.GKE.Inject(containertest.NoFault, containertest.Denied))
-	if err := r.Apply(t.Context(), rig.Must(r.TryPlan(config))); err == nil {
-		t.Fatal("the apply succeeded")
-	}
-	r.SkipRefresh = true
-	if diff := cmp.Diff(want, r.Pending(config)); diff != "" {
-		t.Errorf("the plan (-before +after):\n%s", diff)
-	}
-	r.Converge(config)
-	if diff := cmp.Diff([]string{"c", "k", "k/b"}, r.GKE.Resources()); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+	const spotPool = "name = \"b\"\ninitial_node_count = 2\nnode_config {\nspot = true\n}"
+	for name, config := range map[string]string{
+		"settings": rig.Block("cluster_autoscaling", "default_compute_class_enabled = true") +
+			rig.Block("node_pool", "name = \"a\"\n"+rig.Block("autoscaling", "max_node_count = 2")),
+		"pools": rig.Block("node_pool", spotPool),
+	} {
+		r, config := rig.New(t), rig.Cluster("deletion_protection = false\n"+config)
+		r.Converge(rig.Cluster(rig.Block("node_pool", `name = "a"`)))
+		rig.Check(t, r.GKE.Inject(containertest.NoFault, containertest.Denied))
+		if err := r.Apply(t.Context(), rig.Must(r.TryPlan(config))); err == nil {
+			t.Fatalf("%s: the apply succeeded", name)
+		}
+		if protected := r.Stored(rig.ClusterAddress, "deletion_protection"); protected != "true" {
+			t.Errorf("%s: the planned values were saved", name)
+		}
+		r.Sent()
+		r.SkipRefresh = true
+		if plan, sent := r.Converge(config); plan.Changes[0].Action != driver.Update || len(sent) != 1 {
+			t.Errorf("%s: the plan is to %s, and sends %v; want the one request that failed", name, plan.Changes[0].Action, sent)
+		}
 	}
 }
 

@@ -153,7 +153,9 @@ func (u *unit) fate(l leaf, resetOnRemoval bool) fate {
 		return held
 	}
 	resets := func(l leaf) bool {
-		return resetOnRemoval && u.remembered[l.path] && l.Name != "resource_limits" && l.Name != "auto_provisioning_locations"
+		// What GKE keeps when it is omitted can be reset only to a known default.
+		stuck := l.Omit != model.OmitNever && l.Kind != model.Block && l.Default.State == model.Null
+		return resetOnRemoval && u.remembered[l.path] && !stuck
 	}
 	omitted := false
 	for _, row := range append(slices.Clip(l.blocks), l) {

@@ -33,6 +33,22 @@ func (c Change) At(i int) Change {
 	return Change{c.Prior.At(i), c.Planned.At(i), c.Config.At(i)}
 }
 
+// Immutable lists the paths of a block's ForceNew rows that the change alters.
+func (c Change) Immutable(n *model.Node, path string) []string {
+	var paths []string
+	for i, f := range n.Fields {
+		child, at := c.At(i), model.Join(path, f.Name)
+		late := child.Config.State == model.Unknown && c.Config.State == model.Known
+		switch {
+		case f.ForceNew && (late || !f.Same(child.Prior, f.Propose(child.Planned, child.Prior))):
+			paths = append(paths, at)
+		case f.Shared && f.Kind == model.Block && child.Planned.State == model.Known:
+			paths = append(paths, child.Immutable(f, Inside(f, at))...)
+		}
+	}
+	return paths
+}
+
 // Load reads the change of the block at path, or of a whole resource.
 //
 // The entries of an inline pool list line up in all three values, by name.

@@ -58,3 +58,17 @@ func (n *Node) FieldsFromSDK(raw any) Value {
 	}
 	return Group(items)
 }
+
+// ToSDK returns a scalar of this kind as ResourceData.Set takes it.
+func (k Kind) ToSDK(v Value) any {
+	switch k {
+	case Bool:
+		return v.Bool
+	case Int:
+		return int(v.Int)
+	case Float:
+		return v.Float
+	default:
+		return v.Str
+	}
+}

@@ -29,13 +29,15 @@ func nodeCounts(d *schema.ResourceData) (before, written map[string]int) {
 	}
 	prior, planned := d.GetChange("node_pool")
 	each(prior, func(_ int, pool string, count int) { before[pool] = count })
-	if d.IsNewResource() || d.HasChange("node_pool") {
-		each(planned, func(i int, pool string, count int) {
-			if expand.Written(d, fmt.Sprintf("node_pool.%d.node_count", i)) {
-				written[pool] = count
-			}
-		})
-	}
+	each(planned, func(i int, pool string, count int) {
+		at := fmt.Sprintf("node_pool.%d.", i)
+		if configured, ok := expand.Written[int](d, at+"node_count"); ok && d.HasChange(at+"name") {
+			// The pool is new or has moved, so the plan here may be its neighbour's.
+			written[pool] = configured
+		} else if ok {
+			written[pool] = count
+		}
+	})
 	return before, written
 }
 
@@ -60,9 +62,9 @@ func sizing(d *schema.ResourceData, send func(expand.Request) error) func(expand
 
 func (c *client) resizePools(ctx context.Context, d *schema.ResourceData, n name) error {
 	before, written := nodeCounts(d)
-	for _, n.pool = range slices.Sorted(maps.Keys(written)) {
-		if count, existed := before[n.pool]; existed && count != written[n.pool] {
-			if err := c.resize(ctx, n, written[n.pool]); err != nil {
+	for _, pool := range slices.Sorted(maps.Keys(written)) {
+		if count, existed := before[pool]; existed && count != written[pool] {
+			if err := c.resize(ctx, name{n.project, n.location, n.cluster, pool}, written[pool]); err != nil {
 				return err
 			}
 		}

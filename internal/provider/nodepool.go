@@ -64,7 +64,7 @@ func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData, 
 	own := map[string]any{"project": n.project, "location": n.location, "name": n.pool}
 	if get[string](d, "cluster") == "" { // an import
 		own["cluster"], own["node_count"] = n.cluster, pool.InitialNodeCount
-	} else if d.IsNewResource() && !expand.Written(d, "node_count") {
+	} else if _, written := expand.Written[int](d, "node_count"); d.IsNewResource() && !written {
 		own["node_count"] = pool.InitialNodeCount
 	}
 	if err := set(d, own); err != nil {
