@@ -3,7 +3,6 @@ package driver
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -156,59 +155,4 @@ func record(state map[string]Object, address string, o Object) {
 	if state[address] = o; o.Value.IsNull() {
 		delete(state, address)
 	}
-}
-
-// Apply carries out a plan. It stops at the first error, with the state saved.
-func (w *Workspace) Apply(ctx context.Context, p *Plan) error {
-	w.State = p.state
-	for _, change := range p.Changes {
-		if change.Action == Delete {
-			if err := w.destroy(ctx, w.calls(p, change.Address, change.Instance), change.Address); err != nil {
-				return err
-			}
-		}
-	}
-	changes := p.byAddress()
-	return w.walk(p, func(instance tfconfig.Instance) (cty.Value, error) {
-		change, ok := changes[instance.Address()]
-		if !ok {
-			return cty.NilVal, errors.New(instance.Address() + " was not in the plan")
-		}
-		err := w.apply(ctx, w.calls(p, change.Address, instance), change, instance)
-		return w.State[change.Address].Value, err
-	})
-}
-
-func (w *Workspace) destroy(ctx context.Context, c *calls, address string) error {
-	prior := w.State[address]
-	after, err := c.apply(ctx, prior, c.none().Value, c.none().Value, prior.Private)
-	record(w.State, address, after)
-	return err
-}
-
-func (w *Workspace) apply(ctx context.Context, c *calls, change Change, instance tfconfig.Instance) error {
-	if change.Action == Replace {
-		if err := w.destroy(ctx, c, change.Address); err != nil {
-			return err
-		}
-	}
-	prior, exists := w.State[change.Address]
-	if !exists {
-		prior = c.none()
-	}
-	var err error
-	if !change.Instance.Config.IsWhollyKnown() {
-		if err = c.validate(ctx, instance.Config); err == nil {
-			change, err = c.plan(ctx, prior, instance)
-		}
-	}
-	if err == nil && !exists && w.BeforeCreate != nil {
-		err = w.BeforeCreate(instance)
-	}
-	if err != nil || change.Action == NoOp {
-		return err
-	}
-	after, err := c.apply(ctx, prior, change.Planned, instance.Config, change.private)
-	record(w.State, change.Address, after)
-	return err
 }

@@ -1,8 +1,19 @@
 package provider_test
 
 import (
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/jsontree"
 	"github.com/gkeshim/gkeshim/internal/rig"
@@ -63,5 +74,37 @@ func TestInlinePoolsAreResizedByName(t *testing.T) {
 	_, sent := r.Converge(rig.Cluster(pool("new", "4") + pool("b", "2") + pool("a", "0")))
 	if got, want := jsontree.Format(sent), `[{"nodeCount":0},{"nodePool":{"initialNodeCount":4,"name":"new"}}]`; got != want {
 		t.Errorf("sent %s, want %s", got, want)
+	}
+}
+
+func TestApplicationDefaultCredentials(t *testing.T) {
+	r := rig.New(t)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		switch {
+		case req.URL.Path == "/token":
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = io.WriteString(w, `{"access_token": "granted", "token_type": "Bearer", "expires_in": 3600}`)
+		case req.Header.Get("Authorization") == "Bearer granted":
+			r.GKE.ServeHTTP(w, req)
+		default:
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	defer server.Close()
+	key := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(rig.Must(rsa.GenerateKey(rand.Reader, 2048)))})
+	credentials := filepath.Join(t.TempDir(), "credentials.json")
+	rig.Check(t, os.WriteFile(credentials, []byte(jsontree.Format(jsontree.Object{
+		"type": "service_account", "client_email": "test@example.com", "private_key": string(key), "token_uri": server.URL + "/token",
+	})), 0o600))
+	t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", credentials)
+	t.Setenv("GOOGLE_OAUTH_ACCESS_TOKEN", "")
+	t.Setenv("GCE_METADATA_HOST", server.Listener.Addr().String())
+
+	rig.Check(t, r.Provider.Configure(t.Context(), r.Provider.Schema.Object(map[string]cty.Value{
+		"project": cty.StringVal("p"), "container_custom_endpoint": cty.StringVal(server.URL + "/v1/"),
+	})))
+	r.Converge(rig.Pool(rig.Block("node_config.kubelet_config", "cpu_cfs_quota = false")))
+	if got := r.Stored(rig.PoolAddress, "node_config.0.kubelet_config.0.cpu_cfs_quota"); got != "false" {
+		t.Errorf("cpu_cfs_quota reads %s", got)
 	}
 }

@@ -5,7 +5,6 @@ package roundtrip
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -17,53 +16,6 @@ import (
 	"github.com/gkeshim/gkeshim/internal/provider"
 	"github.com/gkeshim/gkeshim/internal/tfconfig"
 )
-
-// Report is the output of `gkeshim roundtrip --json`. Its field names are a promise.
-type Report struct {
-	Steps []Step `json:"steps"`
-}
-
-// Step is what happened to one file.
-type Step struct {
-	File string `json:"file"`
-	// Converged means that the step was applied and the next plan is empty.
-	Converged bool      `json:"converged"`
-	Errors    []string  `json:"errors"`
-	Warnings  []string  `json:"warnings"`
-	Notes     []string  `json:"notes"`
-	Skipped   []string  `json:"skipped"`
-	Plan      []Change  `json:"plan"`
-	Requests  []Request `json:"requests"`
-	// Held is keyed by "CLUSTER" or "CLUSTER/POOL".
-	Held map[string]jsontree.Object `json:"held"`
-	// Defaults and Kept split the state's unwritten values, by address and path,
-	// into those that GKE chose and those that an earlier step wrote.
-	Defaults map[string]Values `json:"defaults"`
-	Kept     map[string]Values `json:"kept"`
-	NextPlan []Change          `json:"next_plan"`
-}
-
-// Values holds JSON by attribute path.
-type Values map[string]json.RawMessage
-
-// Change is the plan for one resource.
-type Change struct {
-	Address string               `json:"address"`
-	Action  driver.Action        `json:"action"`
-	Changes []inspect.Difference `json:"changes"`
-}
-
-// Request is one write to GKE.
-type Request struct {
-	Method string        `json:"method"`
-	Path   string        `json:"path"`
-	Body   jsontree.Node `json:"body"`
-}
-
-// Converged reports whether every step did.
-func (r Report) Converged() bool {
-	return !slices.ContainsFunc(r.Steps, func(s Step) bool { return !s.Converged })
-}
 
 // File is one version of the configuration. Err is set if it is not text.
 type File struct {
@@ -166,42 +118,6 @@ func (r *run) observe(step *Step, plan *driver.Plan) {
 			step.Defaults[c.Address], step.Kept[c.Address] = r.unwritten(c, inspect.Tree(o.Value))
 		}
 	}
-}
-
-// unwritten sorts the values in a resource's blocks that its configuration lacks.
-func (r *run) unwritten(c driver.Change, state jsontree.Node) (defaults, kept Values) {
-	if r.written[c.Address] == nil || c.Action == driver.Create || c.Action == driver.Replace {
-		r.written[c.Address] = map[string]string{}
-	}
-	config, history := inspect.Tree(c.Instance.Config), r.written[c.Address]
-	written := jsontree.Leaves(config)
-	defaults, kept = Values{}, Values{}
-	for path, value := range jsontree.Leaves(state) {
-		// An inline pool's history goes by its name, as the pool does.
-		id := path
-		if rest, inline := strings.CutPrefix(path, "node_pool."); inline {
-			index, attribute, _ := strings.Cut(rest, ".")
-			id = jsontree.Get[string](state, "node_pool."+index+".name") + "/" + attribute
-		}
-		isWritten := written[path] != "" && (!inspect.Empty(written[path]) || written[path] == value)
-		switch {
-		case !strings.Contains(path, ".0."), strings.Contains(path, "effective_taints"):
-		case isWritten:
-			history[id] = value
-		case history[id] == value && (!inspect.Empty(value) || value == "false"):
-			kept[path] = json.RawMessage(value)
-		case !inspect.Empty(value) && !mirrored(path, config):
-			defaults[path] = json.RawMessage(value)
-		}
-	}
-	return defaults, kept
-}
-
-// mirrored reports whether a path is in a cluster's second view of its pools:
-// it has both node_config and node_pool, and the user writes at most one.
-func mirrored(path string, config jsontree.Node) bool {
-	inline := jsontree.At(config, "node_pool.0") != nil
-	return strings.HasPrefix(path, "node_pool.") && !inline || strings.HasPrefix(path, "node_config.") && inline
 }
 
 func lines(messages []tfconfig.Message) []string {

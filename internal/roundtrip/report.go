@@ -1,0 +1,57 @@
+package roundtrip
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/gkeshim/gkeshim/internal/driver"
+	"github.com/gkeshim/gkeshim/internal/inspect"
+	"github.com/gkeshim/gkeshim/internal/jsontree"
+)
+
+// Report is the output of `gkeshim roundtrip --json`. Its field names are a promise.
+type Report struct {
+	Steps []Step `json:"steps"`
+}
+
+// Step is what happened to one file.
+type Step struct {
+	File string `json:"file"`
+	// Converged means that the step was applied and the next plan is empty.
+	Converged bool      `json:"converged"`
+	Errors    []string  `json:"errors"`
+	Warnings  []string  `json:"warnings"`
+	Notes     []string  `json:"notes"`
+	Skipped   []string  `json:"skipped"`
+	Plan      []Change  `json:"plan"`
+	Requests  []Request `json:"requests"`
+	// Held is keyed by "CLUSTER" or "CLUSTER/POOL".
+	Held map[string]jsontree.Object `json:"held"`
+	// Defaults and Kept split the state's unwritten values, by address and path,
+	// into those that GKE chose and those that an earlier step wrote.
+	Defaults map[string]Values `json:"defaults"`
+	Kept     map[string]Values `json:"kept"`
+	NextPlan []Change          `json:"next_plan"`
+}
+
+// Values holds JSON by attribute path.
+type Values map[string]json.RawMessage
+
+// Change is the plan for one resource.
+type Change struct {
+	Address string               `json:"address"`
+	Action  driver.Action        `json:"action"`
+	Changes []inspect.Difference `json:"changes"`
+}
+
+// Request is one write to GKE.
+type Request struct {
+	Method string        `json:"method"`
+	Path   string        `json:"path"`
+	Body   jsontree.Node `json:"body"`
+}
+
+// Converged reports whether every step did.
+func (r Report) Converged() bool {
+	return !slices.ContainsFunc(r.Steps, func(s Step) bool { return !s.Converged })
+}
