@@ -2,6 +2,7 @@ package expand
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -21,7 +22,7 @@ func rollBack(d *schema.ResourceData, created map[string][]any) {
 	var err error
 	for name, value := range attributes {
 		if list, ok := value.([]any); ok {
-			value = append(list, created[name]...)
+			value = slices.Concat(list, created[name])
 		}
 		err = errors.Join(err, d.Set(name, value))
 	}

@@ -56,7 +56,7 @@ func (c Change) Immutable(n *model.Node, path string) []string {
 func Load(n *model.Node, d Data, path string) Change {
 	config := Raw(n, d.GetRawConfig(), path)
 	plan := model.Value{}
-	if config.State == model.Known {
+	if config.State != model.Unknown {
 		plan = Raw(n, d.GetRawPlan(), path)
 	}
 	c := get(n, d, path)

@@ -87,6 +87,6 @@ func (p nodePools) update(ctx context.Context, c *client, d *schema.ResourceData
 	return append(diags, p.read(ctx, c, d, n)...)
 }
 
-func (nodePools) remove(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
+func (nodePools) remove(ctx context.Context, c *client, _ *schema.ResourceData, n name) diag.Diagnostics {
 	return diag.FromErr(c.remove(ctx, n, c.Projects.Locations.Clusters.NodePools.Delete(n.String()).Context(ctx).Do))
 }
