@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"flag"
+	"runtime/debug"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -15,6 +16,8 @@ import (
 var rewrite = flag.Bool("update", false, "rewrite the expectations of scenarios")
 
 func TestMain(m *testing.M) {
+	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
+	debug.SetGCPercent(800)
 	seedProperties()
 	rig.Main(m)
 }
