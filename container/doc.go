@@ -7,9 +7,6 @@
 // [Transport] or [Decode], because the generated client cannot tell an absent
 // field from a false one.
 //
-// [Fetch], [Start] and [Wait] retry calls and wait for operations, for a provider
-// that has no such code of its own.
-//
 // Six rules then hold for every field:
 //
 //  1. Unwritten is unsent, and what GKE picks is no diff.
@@ -18,6 +15,9 @@
 //  4. State holds the effective value.
 //  5. Spelling is not change.
 //  6. Mistakes fail at plan.
+//
+// [Fetch], [Start] and [Wait] retry calls and wait for operations, for a provider
+// that has no such code of its own.
 //
 // The tables bind to the caller's structs by JSON tag, so they serve both
 // container/v1 and container/v1beta1. A fork derives its own with [Table.Patch].

@@ -18,8 +18,9 @@ type Field struct {
 	Description string
 	Mode        Mode
 	// Default is what GKE does when the field is absent. State reads it then,
-	// and writing it plans nothing. It is never sent unless written. Leave it
-	// unset where absence has no fixed meaning.
+	// and writing it plans nothing. Unwritten, it is sent only to reset the field
+	// or where GKE would misread its absence. Leave it unset where absence has no
+	// fixed meaning.
 	Default cty.Value
 	Send    Send
 	// Check limits a scalar, the entries of a list, or the values of a map.

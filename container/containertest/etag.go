@@ -8,7 +8,7 @@ import (
 )
 
 // touch gives a resource its next etag. It derives from the last, so that the
-// same requests always give the same replies.
+// same requests always give the same etags.
 func touch(resource object) {
 	resource["etag"] = uuid.NewSHA1(uuid.NameSpaceURL, fmt.Append(nil, resource["name"], resource["etag"])).String()
 }
