@@ -45,7 +45,7 @@ func audit(n, parent *model.Node) []string {
 		demand(f.All == "" || n.Index(f.All) >= 0, "one of these rows is missing the other:", f.Name, f.All)
 	}
 	for _, r := range n.Rules {
-		demand(len(r.Reads) > 0 && r.Check != nil, "a Rule needs Reads and Check:", r.Description)
+		demand(len(r.Reads) > 0 && r.Check != nil, "a Rule needs Reads and Check")
 		for _, read := range r.Reads {
 			demand(model.Scope{Node: n}.At(read).Node != nil, "a Rule reads no such row:", read)
 		}

@@ -23,7 +23,7 @@ func autoscaling() Field {
 		},
 		Rules: []Rule{
 			{
-				Description: "Exactly one pair of limits is used, per zone or total, and its maximum is above zero.",
+				description: "Exactly one pair of limits is used, per zone or total, and its maximum is above zero.",
 				Reads:       []string{"max_node_count", "min_node_count", "total_min_node_count", "total_max_node_count"},
 				Check:       onePairOfLimits,
 			},

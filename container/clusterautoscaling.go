@@ -21,7 +21,7 @@ func clusterAutoscaling() Field {
 		},
 		Rules: []Rule{
 			{
-				Description: "`enabled = true` needs `resource_limits` for cpu and memory, written now or held already.",
+				description: "`enabled = true` needs `resource_limits` for cpu and memory, written now or held already.",
 				Reads:       []string{"enabled", "resource_limits"},
 				Check:       provisioningHasLimits,
 				planned:     true,
@@ -134,7 +134,7 @@ func provisioningHasLimits(v Values) error {
 // does not let through. Writing what the cluster already has is no change.
 func autopilotDecides(path string, allowed func(Values) bool) Rule {
 	return Rule{
-		Description: fmt.Sprintf("Autopilot does not let `%s` be overridden.", path),
+		description: fmt.Sprintf("Autopilot does not let `%s` be overridden.", path),
 		Reads:       []string{path},
 		planned:     true,
 		Check: func(v Values) error {

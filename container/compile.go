@@ -56,7 +56,7 @@ func compileRow(f Field, parent *model.Node, path string, problems *[]error) *mo
 }
 
 func compileRule(r Rule) model.Rule {
-	rule := model.Rule{Description: r.Description, Reads: r.Reads, Planned: r.planned}
+	rule := model.Rule{Description: r.description, Reads: r.Reads, Planned: r.planned}
 	if r.Check != nil {
 		rule.Check = func(s model.Scope) error { return r.Check(Values{s}) }
 	}

@@ -41,6 +41,9 @@ func plannedRules(top *model.Node, d *schema.ResourceDiff) error {
 		return nil
 	}
 	s := model.Scope{Node: top, Config: change.Raw(top, d.GetRawConfig(), ""), Autopilot: change.Autopilot(d)}
+	if s.Config.State != model.Known {
+		return nil // no rule can run, so spare reading the state
+	}
 	if d.Id() != "" {
 		if s.Prior = change.Raw(top, d.GetRawState(), ""); s.Prior.State != model.Known {
 			s.Prior = change.Load(top, d, "").Prior

@@ -98,7 +98,7 @@ func upgradeSettings() Field {
 		Name: "upgrade_settings", API: "upgradeSettings", Type: Block, Mode: Computed,
 		Description: "How the pools are upgraded.",
 		Rules: []Rule{{
-			Description: "`max_surge` and `max_unavailable` do not go with `strategy = \"BLUE_GREEN\"`.",
+			description: "`max_surge` and `max_unavailable` do not go with `strategy = \"BLUE_GREEN\"`.",
 			Reads:       []string{"strategy", "max_surge", "max_unavailable"},
 			Check: func(v Values) error {
 				surge, unavailable := v.Int("max_surge"), v.Int("max_unavailable")

@@ -9,8 +9,6 @@ import (
 // Rule is a check across the children of a block. It runs on every block that
 // is written, before anything is planned.
 type Rule struct {
-	// Description states the rule for the field reference.
-	Description string
 	// Reads lists the children that Check looks at, as dotted paths. The rule
 	// waits until all of them are known, an error points at the first, and
 	// removing one from the table removes the rule.
@@ -18,6 +16,8 @@ type Rule struct {
 	// Check returns an error that names the attributes and their values.
 	Check func(Values) error
 
+	// description states the rule for the field reference.
+	description string
 	// planned rules also look at the prior state.
 	planned bool
 }
@@ -57,7 +57,7 @@ func ordered(low, high string, strict bool) Rule {
 		relation = "less than"
 	}
 	return Rule{
-		Description: fmt.Sprintf("`%s` must be %s `%s`.", low, relation, high),
+		description: fmt.Sprintf("`%s` must be %s `%s`.", low, relation, high),
 		Reads:       []string{low, high},
 		Check: func(v Values) error {
 			l, h := v.scope.At(low), v.scope.At(high)
@@ -76,7 +76,7 @@ func ordered(low, high string, strict bool) Rule {
 // needs requires another attribute wherever one is written.
 func needs(path, needed string) Rule {
 	return Rule{
-		Description: fmt.Sprintf("`%s` needs `%s`.", path, needed),
+		description: fmt.Sprintf("`%s` needs `%s`.", path, needed),
 		Reads:       []string{path, needed},
 		Check: func(v Values) error {
 			if v.Written(path) && !v.Written(needed) {

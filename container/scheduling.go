@@ -83,7 +83,7 @@ func labels() Field {
 
 func labelsFit() Rule {
 	return Rule{
-		Description: fmt.Sprintf("The keys and values of `labels` total at most %d characters.", maxLabelText),
+		description: fmt.Sprintf("The keys and values of `labels` total at most %d characters.", maxLabelText),
 		Reads:       []string{"labels"},
 		Check: func(v Values) error {
 			total := 0

@@ -85,11 +85,9 @@ func (e *Emulator) Delete(resource string) error {
 		return err
 	}
 	if _, pool, ok := strings.Cut(resource, "/"); ok {
-		i := c.poolIndex(pool)
-		put(c.body, "nodePools", slices.Delete(c.pools(), i, i+1))
-	} else {
-		e.clusters = slices.DeleteFunc(e.clusters, func(other *cluster) bool { return other == c })
+		return e.deletePool(&call{pool: pool}, c)
 	}
+	e.clusters = slices.DeleteFunc(e.clusters, func(other *cluster) bool { return other == c })
 	return nil
 }
 

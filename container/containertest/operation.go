@@ -70,7 +70,7 @@ func (e *Emulator) target(c *call, w write) (*cluster, error) {
 	held, err := e.find(c)
 	switch {
 	case w.operationType == "CREATE_CLUSTER" && err == nil:
-		return nil, alreadyExists("projects/" + c.project + "/" + c.place() + "/clusters/" + c.name)
+		return nil, alreadyExists(c.clusterName())
 	case w.operationType == "CREATE_CLUSTER":
 		return &cluster{project: c.project}, nil
 	case err == nil && held.busy():

@@ -104,7 +104,7 @@ func (c *call) parse(w write) error {
 func (e *Emulator) find(c *call) (*cluster, error) {
 	i := slices.IndexFunc(e.clusters, func(held *cluster) bool { return held.in(c) && held.body["name"] == c.name })
 	if i < 0 {
-		return nil, notFound("projects/" + c.project + "/" + c.place() + "/clusters/" + c.name)
+		return nil, notFound(c.clusterName())
 	}
 	return e.clusters[i], nil
 }
@@ -117,6 +117,10 @@ func (c *call) place() string {
 		return "zones/" + c.location
 	}
 	return "locations/" + c.location
+}
+
+func (c *call) clusterName() string {
+	return "projects/" + c.project + "/" + c.place() + "/clusters/" + c.name
 }
 
 func (c *call) link(project, rest string) string {

@@ -79,7 +79,7 @@ func At(n Node, path string) Node {
 			n = parent[step]
 		case List:
 			n = nil
-			if i := Find(parent, step); i >= 0 {
+			if i := find(parent, step); i >= 0 {
 				n = parent[i]
 			}
 		default:
@@ -90,8 +90,8 @@ func At(n Node, path string) Node {
 	return n
 }
 
-// Find returns the position that an index or a name stands for, or -1.
-func Find(list List, step string) int {
+// find returns the position that an index or a name stands for, or -1.
+func find(list List, step string) int {
 	for i, element := range list {
 		if object, ok := element.(Object); ok && object["name"] == step {
 			return i

@@ -123,11 +123,12 @@ func (p clusters) read(ctx context.Context, c *client, d *schema.ResourceData, n
 }
 
 func (p clusters) update(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
-	if err := c.resizePools(ctx, d, n); err != nil {
+	before, written := nodeCounts(d)
+	if err := c.resizePools(ctx, n, before, written); err != nil {
 		d.Partial(true)
 		return diag.FromErr(err)
 	}
-	diags := expand.Update(ctx, p.table, d, func() (*gke.Cluster, error) { return c.getCluster(ctx, n) }, sizing(d, c.sender(ctx, n)))
+	diags := expand.Update(ctx, p.table, d, func() (*gke.Cluster, error) { return c.getCluster(ctx, n) }, sizing(written, c.sender(ctx, n)))
 	if diags.HasError() {
 		return diags
 	}

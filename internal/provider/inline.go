@@ -48,8 +48,7 @@ func startAt(pool *gke.NodePool, written map[string]int) {
 }
 
 // sizing gives new inline pools their node_count on the way out.
-func sizing(d *schema.ResourceData, send func(expand.Request) error) func(expand.Request) error {
-	_, written := nodeCounts(d)
+func sizing(written map[string]int, send func(expand.Request) error) func(expand.Request) error {
 	return func(r expand.Request) (err error) {
 		if r.Call == expand.CreateNodePool {
 			if r, err = expand.Amend(r, func(body *gke.CreateNodePoolRequest) { startAt(body.NodePool, written) }); err != nil {
@@ -60,8 +59,7 @@ func sizing(d *schema.ResourceData, send func(expand.Request) error) func(expand
 	}
 }
 
-func (c *client) resizePools(ctx context.Context, d *schema.ResourceData, n name) error {
-	before, written := nodeCounts(d)
+func (c *client) resizePools(ctx context.Context, n name, before, written map[string]int) error {
 	for _, pool := range slices.Sorted(maps.Keys(written)) {
 		if count, existed := before[pool]; existed && count != written[pool] {
 			if err := c.resize(ctx, name{n.project, n.location, n.cluster, pool}, written[pool]); err != nil {
