@@ -14,9 +14,9 @@ import (
 
 // judge compares outcomes with the script, or with update rewrites the script.
 // It stops at the first step that fails, since later ones follow from it.
-func (s *script) judge(outcomes []*outcome, update bool) []string {
+func (r Runner) judge(s *script, outcomes []*outcome) []string {
 	for i, o := range outcomes {
-		j := judge{script: s, step: i + 1, update: update}
+		j := judge{script: s, step: i + 1, update: r.Update}
 		j.messages("error", o.errors)
 		j.messages("warning", o.warnings)
 		if o.planned {
@@ -25,8 +25,8 @@ func (s *script) judge(outcomes []*outcome, update bool) []string {
 			j.whole("plan", "refused\n")
 		}
 		j.whole("sent", strings.Join(o.sent, ""))
-		j.facts("held", o.held)
-		j.facts("state", o.state)
+		j.facts("held", o.held, inAPI)
+		j.facts("state", o.state, r.inSchema)
 		if len(o.next) > 0 {
 			j.failf("the next plan is not empty:\n%s", strings.Join(o.next, ""))
 		}
@@ -76,7 +76,7 @@ func (j *judge) whole(kind, got string) {
 	}
 }
 
-func (j *judge) facts(kind string, subjects map[string]jsontree.Node) {
+func (j *judge) facts(kind string, subjects map[string]jsontree.Node, possible func(fact) bool) {
 	text, expected := j.section(name(j.step, kind))
 	var rewritten strings.Builder
 	for line := range strings.Lines(text) {
@@ -87,6 +87,8 @@ func (j *judge) facts(kind string, subjects map[string]jsontree.Node) {
 			switch {
 			case !exists && want.path != "":
 				j.failf("%s: there is no %s, only %q", kind, want.subject, slices.Sorted(maps.Keys(subjects)))
+			case got.value == "null" && !possible(got):
+				j.failf("%s: %s can have nothing at %s; check its spelling and indexes", kind, want.subject, want.path)
 			case got != want && j.update:
 				line = got.String() + "\n"
 			case got != want:

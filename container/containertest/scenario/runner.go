@@ -21,7 +21,8 @@
 //	N.error          lines that the step's error must contain; without it, none may occur
 //	N.warning        the same for warnings
 //
-// RESOURCE is "CLUSTER" or "CLUSTER/POOL", and null means absent.
+// RESOURCE is "CLUSTER" or "CLUSTER/POOL", and null means absent. A path that
+// the API or the provider's schema does not have is a failure.
 //
 // This package is apart from containertest because terraform-plugin-testing
 // cannot be linked together with the SDK's own helper/resource.
@@ -115,7 +116,7 @@ func (r Runner) runFile(t *testing.T, file string) []string {
 	defer gke.Close()
 
 	outcomes, err := execute(t, s, gke)
-	failures := s.judge(outcomes, r.Update)
+	failures := r.judge(s, outcomes)
 	if err == nil && r.Update && len(failures) == 0 {
 		err = os.WriteFile(file, s.format(), 0o600)
 	}

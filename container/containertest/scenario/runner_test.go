@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,6 +57,36 @@ func TestFailuresNameTheStepAndTheCause(t *testing.T) {
 	for sections, want := range wrongScenarios {
 		if got, _ := run(t, Runner{}, firstStep+sections); !strings.Contains(got, want) {
 			t.Errorf("%q:\n got %q\nwant %q", sections, got, want)
+		}
+	}
+}
+
+func TestOnlyAPathThatCanExistIsAbsent(t *testing.T) {
+	for _, c := range []struct {
+		section, subject, path string
+		possible               bool
+	}{
+		{"held", "c/p", "config.kubeletConfig.cpuCfsQuota", true},
+		{"held", "c/p", "config.kubeletConfig.cpuCfsQouta", false},
+		{"held", "c/p", "config.kubelet_config", false},
+		{"held", "c/p", "config.labels.example.com/team", true},
+		{"held", "c/p", "config.taints.3.key", true},
+		{"held", "c/p", "config.taints.key", false},
+		{"held", "c/p", "autoscaling.maxNodeCount.value", false},
+		{"held", "c", "nodePools.gone.autoscaling", true},
+		{"held", "c", "config.taints", false},
+		{"state", rig.PoolAddress, "node_config.0.taint.0.key", true},
+		{"state", rig.PoolAddress, "node_config.0.labels.example.com/team", true},
+		{"state", rig.PoolAddress, "node_config.taint", false},
+		{"state", rig.PoolAddress, "autoscaling.0.max_nodes", false},
+	} {
+		want := ""
+		if !c.possible {
+			want = fmt.Sprintf("step 1: %s: %s can have nothing at %s; check its spelling and indexes", c.section, c.subject, c.path)
+		}
+		got, _ := run(t, Runner{Update: true}, fmt.Sprintf("%s-- 1.%s --\n%s %s = null\n", firstStep, c.section, c.subject, c.path))
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", c.path, diff)
 		}
 	}
 }
@@ -119,8 +150,8 @@ func FuzzParse(f *testing.F) {
 			s.config(i + 1)
 		}
 		// Whatever Update writes must then pass.
-		if s.judge(outcomes, true) == nil {
-			if failures := s.judge(outcomes, false); failures != nil {
+		if (Runner{Provider: rig.Provider, Update: true}).judge(s, outcomes) == nil {
+			if failures := (Runner{Provider: rig.Provider}).judge(s, outcomes); failures != nil {
 				t.Errorf("%q after an update of:\n%s", failures, text)
 			}
 		}
