@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -15,6 +16,8 @@ import (
 // judge compares outcomes with the script, or with update rewrites the script.
 // It stops at the first step that fails, since later ones follow from it.
 func (r Runner) judge(s *script, outcomes []*outcome) []string {
+	// A large provider is slow to build, and most scenarios never need it here.
+	provider := sync.OnceValue(r.Provider)
 	for i, o := range outcomes {
 		j := judge{script: s, step: i + 1, update: r.Update}
 		j.messages("error", o.errors)
@@ -26,7 +29,7 @@ func (r Runner) judge(s *script, outcomes []*outcome) []string {
 		}
 		j.whole("sent", strings.Join(o.sent, ""))
 		j.facts("held", o.held, inAPI)
-		j.facts("state", o.state, r.inSchema)
+		j.facts("state", o.state, func(f fact) bool { return inSchema(provider(), f) })
 		if len(o.next) > 0 {
 			j.failf("the next plan is not empty:\n%s", strings.Join(o.next, ""))
 		}

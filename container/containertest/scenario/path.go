@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
@@ -39,9 +40,9 @@ func structHas(t reflect.Type, path string) bool {
 
 // inSchema reports whether a resource's state can have the fact's path. It
 // takes the word of an address that is not plainly one of the provider's.
-func (r Runner) inSchema(f fact) bool {
+func inSchema(p *schema.Provider, f fact) bool {
 	resourceType, _, _ := strings.Cut(f.subject, ".")
-	resource := r.Provider().ResourcesMap[resourceType]
+	resource := p.ResourcesMap[resourceType]
 	return resource == nil || typeHas(resource.CoreConfigSchema().ImpliedType(), f.path)
 }
 
