@@ -57,8 +57,11 @@ func repeat[T any](ctx context.Context, do func(...googleapi.CallOption) (*T, er
 // and a zero struct for "{}" or no content. That is an answer to a list call,
 // but a cluster, a pool or an operation has at least a name.
 func empty(reply reflect.Value) bool {
-	if reply.IsNil() || !bind.Lookup(reply, "name").IsValid() {
-		return reply.IsNil()
+	if reply.IsNil() {
+		return true
+	}
+	if !bind.Lookup(reply, "name").IsValid() {
+		return false
 	}
 	for name := range bind.LayoutOf(reply.Type().Elem()).Fields {
 		if bind.Has(reply, name) {
@@ -73,7 +76,8 @@ func empty(reply reflect.Value) bool {
 func Wait(ctx context.Context, client *gke.Service, cluster string, op *gke.Operation) error {
 	if client == nil {
 		return errors.New("container.Wait needs a client")
-	} else if empty(reflect.ValueOf(op)) {
+	}
+	if empty(reflect.ValueOf(op)) {
 		return errors.New("the reply has no operation to wait for")
 	}
 	location, _, _ := strings.Cut(cluster, "/clusters/")
