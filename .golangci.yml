@@ -36,7 +36,7 @@ linters:
   exclusions:
     rules:
       # The baseline is written in upstream's manner on purpose.
-      - path: internal/benchmark/
+      - path: internal/acceptance/benchmark/
         linters: [forcetypeassert]
 issues:
   max-issues-per-linter: 0

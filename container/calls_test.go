@@ -12,7 +12,7 @@ import (
 	"google.golang.org/api/option"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 // answering returns a client that gets these bodies in turn. "" stands for 204.

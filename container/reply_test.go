@@ -19,8 +19,8 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/flatten"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 const clusterName = "projects/p/locations/l/clusters/c"

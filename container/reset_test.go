@@ -13,7 +13,7 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/expand"
 	"github.com/gkeshim/gkeshim/flatten"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 // kubeletInSpec is a resource that has one block, at a path of its own, and

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/flatten"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 func wantError(t *testing.T, err error, parts ...string) {

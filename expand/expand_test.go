@@ -15,8 +15,8 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/expand"
 	"github.com/gkeshim/gkeshim/flatten"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/textfile"
+	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
 // flags has what both commands take: how to set up the emulator.

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/roundtrip"
-	"github.com/gkeshim/gkeshim/internal/textfile"
+	"github.com/gkeshim/gkeshim/internal/harness/roundtrip"
+	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
 const roundTripHelp = `Usage: gkeshim roundtrip [flags] FILE.tf [NEXT.tf ...]

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 const (

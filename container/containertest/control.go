@@ -8,7 +8,7 @@ import (
 
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // Request is one call that the emulator received. Headers are not kept.

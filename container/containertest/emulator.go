@@ -19,7 +19,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // maxBody is the most bytes that a request's body may have. A larger one gets 413.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // setKubelet replaces a pool's kubelet configuration whole.

@@ -7,7 +7,7 @@ import (
 
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 func (c *cluster) allowPoolCalls() error {

@@ -9,7 +9,7 @@ import (
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // Providers before 5.0 repeat the version when the endpoint is plain HTTP.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/textfile"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
 // Seed adds the clusters in the output of `gcloud container clusters describe

@@ -13,8 +13,8 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/expand"
 	"github.com/gkeshim/gkeshim/flatten"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 const betaParent = "projects/p/locations/us-central1-a"

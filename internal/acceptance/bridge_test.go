@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 // bridges turn a true raw configuration into what callers outside the protocol pass.

@@ -12,9 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/model"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 // leaf is a row that holds a value: a scalar, or a whole collection.

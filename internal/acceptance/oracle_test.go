@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/model"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 // The oracle takes names and defaults from the tables, but none of their logic.

@@ -19,8 +19,8 @@ import (
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/expand"
 	"github.com/gkeshim/gkeshim/flatten"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 // The README's snippet starts here.

@@ -14,11 +14,11 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/driver"
-	"github.com/gkeshim/gkeshim/internal/inspect"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/model"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 // dataFiles lists real GKE data, which is third-party and so not in the repository.

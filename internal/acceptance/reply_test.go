@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/driver"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 // Each call of a resource's life gets the odd reply in turn, in place of GKE's.

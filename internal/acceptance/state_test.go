@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/gkeshim/gkeshim/internal/inspect"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 // Each folder here has a configuration, the state that a provider wrote for it

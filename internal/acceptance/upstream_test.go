@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 // upstream runs a release of terraform-provider-google against the emulator.

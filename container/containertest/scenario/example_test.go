@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 // In a provider's own tests, Provider is its constructor.

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/driver"
-	"github.com/gkeshim/gkeshim/internal/inspect"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
 func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/gkeshim/gkeshim/internal/inspect"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // judge compares outcomes with the script, or with update rewrites the script.

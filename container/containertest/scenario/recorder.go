@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/statecheck"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/inspect"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // recorder gathers outcomes from Terraform's callbacks.

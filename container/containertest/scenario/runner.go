@@ -44,7 +44,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/textfile"
+	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
 // Runner runs scenarios on a provider.

@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
-	"github.com/gkeshim/gkeshim/internal/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

@@ -14,7 +14,7 @@ import (
 
 const preface = `# Fields
 
-Generated from the tables by ` + "`go test ./internal/fielddoc -update`" + `.
+Generated from the tables by ` + "`go test ./internal/harness/fielddoc -update`" + `.
 
 - **Absent** is what GKE does without the field. Where it is a value, the state reads that value, and writing it plans nothing.
 - **Removal** is what taking the attribute out of the configuration does: it *resets* to the absent meaning, or *keeps* what GKE holds. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.

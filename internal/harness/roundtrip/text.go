@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeshim/gkeshim/internal/driver"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // Text renders the report for a terminal.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/expand"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
 // walk visits every instance that the provider serves, after those that it

@@ -9,8 +9,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
 // Workspace is a state, and a provider to change it with.

@@ -11,7 +11,7 @@ import (
 var update = flag.Bool("update", false, "rewrite docs/fields.md")
 
 func TestPageIsCurrent(t *testing.T) {
-	const page = "../../docs/fields.md"
+	const page = "../../../docs/fields.md"
 	want, err := Markdown()
 	if err == nil && *update {
 		err = os.WriteFile(page, []byte(want), 0o600)
@@ -21,6 +21,6 @@ func TestPageIsCurrent(t *testing.T) {
 		t.Fatal(err, readErr)
 	}
 	if diff := cmp.Diff(want, string(got)); diff != "" {
-		t.Errorf("docs/fields.md is stale; run go test ./internal/fielddoc -update (-want +got):\n%s", diff)
+		t.Errorf("docs/fields.md is stale; run go test ./internal/harness/fielddoc -update (-want +got):\n%s", diff)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
 // Object is one resource in the state.

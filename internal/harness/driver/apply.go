@@ -6,7 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
 // Apply carries out a plan. It stops at the first error, with the state saved.

@@ -16,11 +16,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/driver"
-	"github.com/gkeshim/gkeshim/internal/inspect"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 	"github.com/gkeshim/gkeshim/internal/provider"
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
 )
 
 // Main runs a package's tests without the SDK's chatter on the standard logger.

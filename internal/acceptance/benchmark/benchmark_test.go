@@ -16,8 +16,8 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/expand"
 	"github.com/gkeshim/gkeshim/flatten"
-	"github.com/gkeshim/gkeshim/internal/jsontree"
-	"github.com/gkeshim/gkeshim/internal/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 // result holds what one pool's round trip makes: two requests and two states.

@@ -7,14 +7,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/gkeshim/gkeshim/internal/driver"
-	"github.com/gkeshim/gkeshim/internal/rig"
-	"github.com/gkeshim/gkeshim/internal/tfconfig"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
 // FuzzConfiguration requires every complaint to have a file and a line.
 func FuzzConfiguration(f *testing.F) {
-	f.Add(rig.Must(os.ReadFile("../../testdata/examples/cluster.tf")), false)
+	f.Add(rig.Must(os.ReadFile("../../../testdata/examples/cluster.tf")), false)
 	f.Add([]byte(rig.Pool(`count = length(replace("ab", "/a/", lookup({a = null}, "a", coalesce("x"))))`)), false)
 	f.Add([]byte(`{"resource": {"google_container_node_pool": {"p": {"for_each": {"a": 1}, "name": "${each.key}", "autoscaling": [{}]}}}}`), true)
 	p := rig.Must(driver.Open(f.Context(), schema.NewGRPCProviderServer(rig.Provider())))
