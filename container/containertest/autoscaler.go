@@ -64,10 +64,14 @@ func (e *Emulator) setClusterAutoscaling(c *cluster, sent object) error {
 	held, next := jsontree.Get[object](c.body, "autoscaling"), object{}
 	maps.Copy(next, sent)
 	if c.autopilot() {
-		if held != nil && next[poolDefaults] != nil || next["resourceLimits"] != nil || next["autoscalingProfile"] == "BALANCED" && held != nil {
+		if overridesAutopilot(held, next) {
 			return invalid("Overriding Autopilot autoscaling settings is not allowed.")
 		}
 		makeAutopilot(next, held == nil)
+	}
+	if scaleToZero := jsontree.Get[object](next, "scaleToZeroConfig"); scaleToZero["enabled"] == false {
+		// Only Autopilot is known to tell a false from no value.
+		delete(scaleToZero, "enabled")
 	}
 	if defaults := jsontree.Get[object](next, poolDefaults); defaults != nil && e.speaks(MergedDefaults) {
 		fill(defaults, jsontree.Get[object](held, poolDefaults))
@@ -94,6 +98,21 @@ func (e *Emulator) setClusterAutoscaling(c *cluster, sent object) error {
 		return nil
 	}
 	return e.fillPoolDefaults(jsontree.Ensure(next, poolDefaults))
+}
+
+// overridesAutopilot reports whether a request changes what Autopilot manages.
+// Nothing is held while the cluster is being created.
+func overridesAutopilot(held, sent object) bool {
+	limits := func(autoscaling object) (texts []string) {
+		for _, limit := range jsontree.Get[list](autoscaling, "resourceLimits") {
+			texts = append(texts, jsontree.Format(limit))
+		}
+		slices.Sort(texts)
+		return texts
+	}
+	return jsontree.At(sent, "scaleToZeroConfig.enabled") == false ||
+		sent["resourceLimits"] != nil && !slices.Equal(limits(sent), limits(held)) ||
+		held != nil && (sent[poolDefaults] != nil || sent["autoscalingProfile"] == "BALANCED")
 }
 
 func makeAutopilot(autoscaling object, creating bool) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -27,7 +28,25 @@ type cluster struct {
 	// project is empty for a seeded cluster, which is in every project.
 	project string
 	body    object
+	// hidden has, by pool name, what GKE knows of a pool and no reply shows.
+	hidden  map[string]poolFacts
 	running *operation
+}
+
+type poolFacts struct {
+	// taintsGPUs is whether GKE taints the pool for its GPUs. That is settled when the pool is made.
+	taintsGPUs bool
+}
+
+// draft returns a copy for a write to change. It shares the pools, so that a
+// write costs little in a large cluster; editPool copies the one that changes.
+func (c *cluster) draft() *cluster {
+	body := maps.Clone(c.body)
+	delete(body, "nodePools")
+	draft := &cluster{project: c.project, body: jsontree.Copy(body), hidden: map[string]poolFacts{}}
+	put(draft.body, "nodePools", slices.Clone(c.pools()))
+	maps.Copy(draft.hidden, c.hidden)
+	return draft
 }
 
 func (c *cluster) in(at *call) bool {
@@ -127,12 +146,13 @@ func describe(at *call, body object) {
 
 func (e *Emulator) setClusterKubelet(c *cluster, holder string, sent object) error {
 	for key := range sent {
-		if key != readOnlyPort {
+		if _, known := fieldOf(reflect.TypeFor[beta.NodeKubeletConfig](), key); known && key != readOnlyPort {
 			return invalid("Only insecure_kubelet_readonly_port_enabled can be set in %s.", holder)
 		}
 	}
 	if len(sent) > 0 || !e.speaks(BareKubelet) {
 		held := jsontree.Ensure(c.body, holder)
+		maps.DeleteFunc(held, func(key string, _ node) bool { return key != readOnlyPort })
 		maps.Copy(held, sent)
 		fill(held, object{readOnlyPort: e.speaks(OpenReadOnlyPort)})
 	}

@@ -44,7 +44,8 @@ func (e *Emulator) Get(resource string) ([]byte, error) {
 
 // Set changes a resource behind the client's back, as gcloud or GKE would. The
 // path is of JSON names, such as "config.kubeletConfig.cpuCfsQuota", and the
-// value is JSON, where null removes the field. Nothing is filled in.
+// value is JSON, where null removes the field. Nothing is filled in. A field
+// that the Go client lacks needs the dialect [NewerAPI].
 func (e *Emulator) Set(resource, path, value string) error {
 	parsed, err := jsontree.Parse([]byte(value))
 	if err != nil {
@@ -52,7 +53,7 @@ func (e *Emulator) Set(resource, path, value string) error {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	_, body, err := e.lookup(resource)
+	c, body, err := e.lookup(resource)
 	if err != nil {
 		return err
 	}
@@ -64,13 +65,16 @@ func (e *Emulator) Set(resource, path, value string) error {
 	dot := strings.LastIndexByte(path, '.')
 	parent, key, change := path[:max(dot, 0)], path[dot+1:], object{}
 	jsontree.Ensure(change, parent)[key] = parsed
-	if change, err = parseMessage(message, change, ""); err != nil {
+	if change, err = e.parser().message(message, change, ""); err != nil {
 		return err
 	}
 	if parsed = jsontree.At(change, path); parsed == nil {
 		delete(jsontree.Get[object](body, parent), key)
 	} else {
 		jsontree.Ensure(body, parent)[key] = parsed
+	}
+	if path == "config" || path == "config.taints" {
+		c.noteGPUTaint(body)
 	}
 	touch(body)
 	return nil

@@ -35,12 +35,18 @@ const (
 	KeptSettings Dialect = "kept-settings"
 	// ExtraScopes appends the logging.write and monitoring.write scopes too.
 	ExtraScopes Dialect = "extra-scopes"
+	// ResentTaints accepts a request that repeats one of GKE's own taints. The
+	// taint stays GKE's.
+	ResentTaints Dialect = "resent-taints"
+	// NewerAPI stores fields that the Go client lacks, at any depth, where
+	// requests, seeds and [Emulator.Set] otherwise refuse them.
+	NewerAPI Dialect = "newer-api"
 )
 
 // Dialects lists every dialect.
 func Dialects() []Dialect {
 	return []Dialect{
 		BareKubelet, NoImagePulls, OpenReadOnlyPort, NoLocationPolicy, NoIdleDefaults, EmptyAutoscaling,
-		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes,
+		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes, ResentTaints, NewerAPI,
 	}
 }

@@ -39,6 +39,7 @@ type Emulator struct {
 	clusters   []*cluster
 	operations map[string]*operation
 	faults     []Fault
+	outages    outages
 	requests   []Request
 }
 

@@ -68,7 +68,7 @@ var refusals = []refusal{
 	{"PUT", pool, `{"taints": {"taints": [null]}}`, 400, "taints.taints[0]"},
 	{"PUT", pool, `{"taints": {"taints": [{"key": "a", "effect": "NEVER"}]}}`, 400, "NEVER"},
 	{"PUT", pool, `{"taints": {"taints": [{"key": "a", "effect": "NO_EXECUTE"}, {"key": "a", "effect": "NO_EXECUTE"}]}}`, 400, "more than one taint"},
-	{"PUT", pool, `{"labels": {"labels": {"node.kubernetes.io/x": ""}}}`, 400, "Applying kubernetes label is not allowed"},
+	{"PUT", pool, `{"labels": {"labels": {"node-role.kubernetes.io/x": ""}}}`, 400, "Applying kubernetes label is not allowed"},
 	{"PUT", pool, `{"etag": "stale", "labels": {}}`, 409, "etag"},
 	{"PUT", pool, `{}`, 400, "At least one of"},
 	{"PUT", pool, `{"labels":`, 400, "Invalid JSON payload"},
@@ -106,8 +106,8 @@ func TestWrites(t *testing.T) {
 		bodies           []string
 		field, want, was string
 	}{
-		{"", pool, []string{`{"kubeletConfig": {"cpuCfsQuota": false, "cpuManagerPolicy": "", "podPidsLimit": 2048, "shutdownGracePeriodSeconds": 0}}`},
-			"config.kubeletConfig", `{"cpuCfsQuota":false,"insecureKubeletReadonlyPortEnabled":false,"maxParallelImagePulls":3,"podPidsLimit":"2048","shutdownGracePeriodSeconds":0}`, ""},
+		{"", pool, []string{`{"kubeletConfig": {"cpuCfsQuota": false, "cpuManagerPolicy": "", "podPidsLimit": 2048, "singleProcessOomKill": false}}`},
+			"config.kubeletConfig", `{"cpuCfsQuota":false,"insecureKubeletReadonlyPortEnabled":false,"maxParallelImagePulls":3,"podPidsLimit":"2048","singleProcessOomKill":false}`, ""},
 		{"", "clusters/c", []string{nap(blueGreen)}, defaults + ".upgradeSettings",
 			`{"blueGreenSettings":{"nodePoolSoakDuration":"1.500s","standardRolloutPolicy":{"batchPercentage":0.12345679}},"strategy":"SURGE"}`, ""},
 		{"", pool, []string{`{"diskSizeGb": "60"}`}, "config.diskSizeGb", "60", ""},

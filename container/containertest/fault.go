@@ -17,6 +17,10 @@ const (
 	Busy Fault = "busy"
 	// BusyLegacy is Busy in its older wording, without an ErrorInfo.
 	BusyLegacy Fault = "busy-legacy"
+	// BusyRepairing is Busy in the wording that names no operation.
+	BusyRepairing Fault = "busy-repairing"
+	// QuotaExceeded answers 403: the project has made too many requests this minute.
+	QuotaExceeded Fault = "quota-exceeded"
 	// TooManyOperations answers 429.
 	TooManyOperations Fault = "too-many-operations"
 	// Denied answers 403.
@@ -25,12 +29,80 @@ const (
 	OperationFails Fault = "operation-fails"
 	// ConnectionCut carries out the write and closes the connection unanswered.
 	ConnectionCut Fault = "connection-cut"
+	// PoolInError makes a create's operation fail, and leaves its pools behind
+	// with the status ERROR. For any other write it is OperationFails.
+	PoolInError Fault = "pool-in-error"
+	// PoolRunningWithError lets a create's operation succeed, and leaves its
+	// pools with the status RUNNING_WITH_ERROR. It does no harm to other writes.
+	PoolRunningWithError Fault = "pool-running-with-error"
+	// PollOutage carries out the write. The next 8 polls get 503.
+	PollOutage Fault = "poll-outage"
+	// PollNotFound carries out the write. The next poll gets 404.
+	PollNotFound Fault = "poll-not-found"
+	// ReadFails carries out the write. The next read of a cluster or of its
+	// pools gets 403.
+	ReadFails Fault = "read-fails"
 )
 
+const outagePolls = 8
+
+// outages counts the reads that earlier writes' faults have yet to spoil.
+type outages struct{ unavailablePolls, lostPolls, deniedReads int }
+
+func (o *outages) start(f Fault) {
+	switch f {
+	case PollOutage:
+		o.unavailablePolls = outagePolls
+	case PollNotFound:
+		o.lostPolls = 1
+	case ReadFails:
+		o.deniedReads = 1
+	default:
+	}
+}
+
+// poll returns the error that the next poll gets, if there is one.
+func (o *outages) poll(operation string) error {
+	switch {
+	case o.unavailablePolls > 0:
+		o.unavailablePolls--
+		return &refusal{code: http.StatusServiceUnavailable, status: "UNAVAILABLE", reason: "backendError", message: "The service is currently unavailable."}
+	case o.lostPolls > 0:
+		o.lostPolls--
+		return notFound("operation " + operation)
+	default:
+		return nil
+	}
+}
+
+// read returns the error that the next read of a cluster or pool gets, if there is one.
+func (o *outages) read() error {
+	if o.deniedReads == 0 {
+		return nil
+	}
+	o.deniedReads--
+	return Denied.refuse("")
+}
+
+// poolStatus returns the status in which the fault leaves a new pool.
+func (f Fault) poolStatus() string {
+	switch f {
+	case PoolInError:
+		return "ERROR"
+	case PoolRunningWithError:
+		return "RUNNING_WITH_ERROR"
+	default:
+		return "RUNNING"
+	}
+}
+
 // Inject queues faults, one for each of the next writes. It replaces any that
-// are still queued.
+// are still queued, and ends any outage that an earlier fault began.
 func (e *Emulator) Inject(faults ...Fault) error {
-	known := []Fault{NoFault, Busy, BusyLegacy, TooManyOperations, Denied, OperationFails, ConnectionCut}
+	known := []Fault{
+		NoFault, Busy, BusyLegacy, BusyRepairing, QuotaExceeded, TooManyOperations, Denied, OperationFails, ConnectionCut,
+		PoolInError, PoolRunningWithError, PollOutage, PollNotFound, ReadFails,
+	}
 	for _, f := range faults {
 		if !slices.Contains(known, f) {
 			return fmt.Errorf("unknown fault %q; there are %q", f, known)
@@ -38,7 +110,7 @@ func (e *Emulator) Inject(faults ...Fault) error {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.faults = slices.Clone(faults)
+	e.faults, e.outages = slices.Clone(faults), outages{}
 	return nil
 }
 
@@ -48,9 +120,14 @@ func (f Fault) refuse(cluster string) error {
 	case Busy:
 		return busy("operation-0")
 	case BusyLegacy:
+		return failedPrecondition("Operation operation-0 is currently upgrading cluster " + cluster + ". Please wait and try again once it is done.")
+	case BusyRepairing:
+		return failedPrecondition("Cluster is currently being created, deleted, updated or repaired and cannot be updated.")
+	case QuotaExceeded:
 		return &refusal{
-			code: http.StatusBadRequest, status: "FAILED_PRECONDITION", reason: "failedPrecondition",
-			message: "Operation operation-0 is currently upgrading cluster " + cluster + ". Please wait and try again once it is done.",
+			code: http.StatusForbidden, status: "PERMISSION_DENIED", reason: "rateLimitExceeded", info: "RATE_LIMIT_EXCEEDED",
+			message: "Quota exceeded for quota metric 'Write requests' and limit 'Write requests per minute' of service " +
+				"'container.googleapis.com' for consumer 'project_number:" + projectNumber + "'.",
 		}
 	case TooManyOperations:
 		return &refusal{

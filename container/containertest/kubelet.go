@@ -9,10 +9,15 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
+const shutdownPeriod = "shutdownGracePeriodSeconds"
+
 // setKubelet replaces a pool's kubelet configuration whole.
 func (e *Emulator) setKubelet(c *cluster, config, sent object, creating bool) error {
 	if err := checkKubelet(sent); err != nil {
 		return err
+	}
+	if sent[shutdownPeriod] != nil && config["spot"] != true && config["preemptible"] != true {
+		return invalid("Kubelet setting %s is supported only on Spot and preemptible node pools.", shutdownPeriod)
 	}
 	kubelet := object{}
 	maps.Copy(kubelet, sent)
@@ -44,7 +49,7 @@ func checkKubelet(k object) error {
 	}{
 		{"podPidsLimit", 1024, 4194303}, {"containerLogMaxFiles", 2, 10}, {"containerLogMaxWorkers", 1, 10},
 		{"imageGcLowThresholdPercent", 10, 85}, {"imageGcHighThresholdPercent", 10, 85}, {"maxParallelImagePulls", 2, 5},
-		{"evictionMaxPodGracePeriodSeconds", 0, 300}, {"shutdownGracePeriodSeconds", 0, 120},
+		{"evictionMaxPodGracePeriodSeconds", 0, 300}, {shutdownPeriod, 0, 120},
 	} {
 		if n := jsontree.Int(k, r.field); k[r.field] != nil && (n < r.low || n > r.high) {
 			return invalid("Kubelet setting %s must be between %d and %d, but is %d.", r.field, r.low, r.high, n)
@@ -61,7 +66,7 @@ func checkKubelet(k object) error {
 		}
 	}
 	low, high := jsontree.Int(k, "imageGcLowThresholdPercent"), jsontree.Int(k, "imageGcHighThresholdPercent")
-	const total, critical = "shutdownGracePeriodSeconds", "shutdownGracePeriodCriticalPodsSeconds"
+	const total, critical = shutdownPeriod, "shutdownGracePeriodCriticalPodsSeconds"
 	switch {
 	case !slices.Contains([]node{nil, "none", "static"}, k["cpuManagerPolicy"]):
 		return invalid(`Kubelet setting cpuManagerPolicy must be "none" or "static".`)

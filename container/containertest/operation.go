@@ -28,7 +28,7 @@ type operation struct {
 
 // begin checks a write by applying it to a copy, and starts its operation.
 func (e *Emulator) begin(c *call, w write) (object, error) {
-	if err := c.parse(w); err != nil {
+	if err := c.parse(e.parser(), w); err != nil {
 		return nil, err
 	}
 	creating := strings.HasPrefix(w.operationType, "CREATE_")
@@ -51,18 +51,24 @@ func (e *Emulator) begin(c *call, w write) (object, error) {
 
 	op := e.newOperation(c, w)
 	op.finish = func() error { return e.commit(c, w, held) }
-	switch {
-	case c.fault == OperationFails:
-		op.polls, op.finish = max(op.polls, 1), func() error { return invalid(stockout) }
-	case creating:
+	if creating && c.fault != OperationFails {
 		// What is being created can be seen at once.
 		err, op.finish = op.finish(), func() error { return nil }
+	}
+	if c.fault == OperationFails || c.fault == PoolInError {
+		op.polls, op.finish = max(op.polls, 1), func() error { return invalid(stockout) }
+	}
+	e.outages.start(c.fault)
+	reply := op.body
+	if c.fault == PollOutage || c.fault == PollNotFound {
+		// The client is told that the operation is running, so that it has to poll.
+		reply = maps.Clone(reply)
 	}
 	held.running = op
 	if op.polls == 0 {
 		op.advance()
 	}
-	return op.body, err
+	return reply, err
 }
 
 // target returns the cluster that a write is for, if it is free to take one.
@@ -82,25 +88,24 @@ func (e *Emulator) target(c *call, w write) (*cluster, error) {
 	}
 }
 
-// try returns the cluster's body after a write, which is nil if it is gone.
-func (e *Emulator) try(c *call, w write, held *cluster) (object, error) {
-	attempt, draft := *c, &cluster{body: jsontree.Copy(held.body)}
+// try returns the cluster after a write. Its body is nil if it is gone.
+func (e *Emulator) try(c *call, w write, held *cluster) (*cluster, error) {
+	attempt, draft := *c, held.draft()
 	attempt.body = jsontree.Copy(c.body)
-	err := w.apply(e, &attempt, draft)
-	return draft.body, err
+	return draft, w.apply(e, &attempt, draft)
 }
 
 func (e *Emulator) commit(c *call, w write, held *cluster) error {
-	body, err := e.try(c, w, held)
+	draft, err := e.try(c, w, held)
 	switch {
 	case err != nil:
 		return err
-	case body == nil:
+	case draft.body == nil:
 		e.clusters = slices.DeleteFunc(e.clusters, func(other *cluster) bool { return other == held })
 	case held.body == nil:
 		e.clusters = append(e.clusters, held)
 	}
-	held.body = body
+	held.body, held.hidden = draft.body, draft.hidden
 	return nil
 }
 
@@ -144,7 +149,7 @@ func (e *Emulator) poll(c *call) (object, error) {
 		return nil, notFound("operation " + c.name)
 	}
 	op.advance()
-	return op.body, nil
+	return op.body, e.outages.poll(c.name)
 }
 
 func (e *Emulator) listOperations(c *call) object {

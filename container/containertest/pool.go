@@ -35,11 +35,16 @@ func (c *cluster) pool(name string) (object, error) {
 // and the cluster's does not.
 func (c *cluster) editPool(at *call) (object, error) {
 	pool, err := c.pool(at.pool)
-	if err == nil {
-		err = checkEtag(at.body, pool)
-		touch(pool)
+	if err != nil {
+		return nil, err
 	}
-	return pool, err
+	if err := checkEtag(at.body, pool); err != nil {
+		return nil, err
+	}
+	pool = jsontree.Copy(pool)
+	c.pools()[c.poolIndex(at.pool)] = pool
+	touch(pool)
+	return pool, nil
 }
 
 func (e *Emulator) createPool(at *call, c *cluster) error {
@@ -67,15 +72,16 @@ func (e *Emulator) addPool(at *call, c *cluster, pool object) error {
 		"locations": c.body["locations"], "version": currentVersion,
 	})
 	touch(pool)
-	pool["status"] = "RUNNING"
+	if pool["status"] = at.fault.poolStatus(); pool["status"] != "RUNNING" {
+		pool["statusMessage"], pool["conditions"] = stockout, list{object{"code": "GCE_STOCKOUT", "canonicalCode": "RESOURCE_EXHAUSTED", "message": stockout}}
+	}
 	pool["selfLink"] = at.link(at.project, "clusters/"+at.name+"/nodePools/"+name)
 
-	// GKE leaves a GPU pool untainted unless system pods have somewhere else to go.
-	gpuTaint := slices.ContainsFunc(c.pools(), func(other node) bool { return jsontree.At(other, "config.accelerators") == nil })
+	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name)}
 	autoscaling := jsontree.Get[object](pool, "autoscaling")
 	for _, err := range []error{
 		e.setKubelet(c, config, jsontree.Get[object](config, "kubeletConfig"), true),
-		e.setTaints(pool, jsontree.Get[list](config, "taints"), ownTaints(c, pool, gpuTaint)),
+		e.setTaints(c, pool, jsontree.Get[list](config, "taints"), true),
 		setLabels(config, jsontree.Get[object](config, "labels")),
 		e.setPoolAutoscaling(pool, autoscaling),
 	} {
@@ -99,7 +105,7 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 	if len(sent) == 0 {
 		return invalid("At least one of ['node_version', 'image_type', 'taints', 'labels', 'kubelet_config', 'machine_type'] must be specified.")
 	}
-	taints, gpuTaint := usersTaints(c, pool)
+	taints := usersTaints(c, pool)
 	for _, field := range slices.Sorted(maps.Keys(sent)) {
 		switch {
 		case field == "kubeletConfig":
@@ -122,7 +128,7 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 	if sent["taints"] == nil && sent["machineType"] == nil && sent["taintConfig"] == nil {
 		return nil
 	}
-	return e.setTaints(pool, taints, ownTaints(c, pool, gpuTaint))
+	return e.setTaints(c, pool, taints, false)
 }
 
 func (e *Emulator) setAutoscaling(at *call, c *cluster) error {
@@ -143,6 +149,7 @@ func (*Emulator) deletePool(at *call, c *cluster) error {
 	_, err := c.pool(at.pool)
 	if i := c.poolIndex(at.pool); err == nil {
 		put(c.body, "nodePools", slices.Delete(c.pools(), i, i+1))
+		delete(c.hidden, at.pool)
 	}
 	return err
 }

@@ -42,9 +42,17 @@ func fieldOf(message reflect.Type, name string) (reflect.StructField, bool) {
 	return reflect.StructField{}, false
 }
 
-// parseMessage returns a request as a proto3 server holds it: checked against
-// the schema, in canonical form, and without the zeros that have no presence.
-func parseMessage(message reflect.Type, n node, path string) (object, error) {
+// parser reads JSON as a proto3 server does.
+type parser struct {
+	// keepUnknown stores a field that the client's structs lack, as it is.
+	keepUnknown bool
+}
+
+func (e *Emulator) parser() parser { return parser{keepUnknown: e.speaks(NewerAPI)} }
+
+// message returns a request as the server holds it: checked against the schema,
+// in canonical form, and without the zeros that have no presence.
+func (p parser) message(message reflect.Type, n node, path string) (object, error) {
 	sent, ok := n.(object)
 	if !ok {
 		return nil, badValue(path, n)
@@ -52,37 +60,40 @@ func parseMessage(message reflect.Type, n node, path string) (object, error) {
 	held := object{}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
 		f, ok := fieldOf(message, name)
-		if !ok {
+		switch {
+		case !ok && !p.keepUnknown:
 			return nil, invalid("Invalid JSON payload received. Unknown name %q at '%s': Cannot find field.", name, path)
-		}
-		if sent[name] == nil {
+		case sent[name] == nil:
+			continue
+		case !ok:
+			held[name] = sent[name]
 			continue
 		}
 		at := strings.TrimPrefix(path+"."+name, ".")
-		value, zero, err := parseValue(f.Type, strings.HasSuffix(f.Tag.Get("json"), ",string"), sent[name], at)
+		value, zero, err := p.value(f.Type, strings.HasSuffix(f.Tag.Get("json"), ",string"), sent[name], at)
 		if text, ok := value.(string); ok && err == nil {
 			value, zero, err = parseText(message.Name(), name, text, zero, at)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if !zero || slices.Contains(hasPresence, name) {
+		if !zero || slices.Contains(hasPresence, name) || message.Name() == "ScaleToZeroConfig" {
 			held[name] = value
 		}
 	}
 	return held, nil
 }
 
-func parseValue(t reflect.Type, quoted bool, n node, path string) (value node, zero bool, err error) {
+func (p parser) value(t reflect.Type, quoted bool, n node, path string) (value node, zero bool, err error) {
 	switch t.Kind() {
 	case reflect.Pointer:
 		if t.Elem().Kind() != reflect.Struct {
-			return parseValue(t.Elem(), quoted, n, path)
+			return p.value(t.Elem(), quoted, n, path)
 		}
-		value, err = parseMessage(t.Elem(), n, path)
+		value, err = p.message(t.Elem(), n, path)
 		return value, false, err
 	case reflect.Slice, reflect.Map:
-		return parseCollection(t, n, path)
+		return p.collection(t, n, path)
 	case reflect.Bool:
 		if b, ok := n.(bool); ok {
 			return b, !b, nil
@@ -96,7 +107,7 @@ func parseValue(t reflect.Type, quoted bool, n node, path string) (value node, z
 			return value, zero, nil
 		}
 	case reflect.Struct:
-		value, err = parseMessage(t, n, path)
+		value, err = p.message(t, n, path)
 		return value, false, err
 	default:
 		return n, false, nil
@@ -104,12 +115,12 @@ func parseValue(t reflect.Type, quoted bool, n node, path string) (value node, z
 	return nil, false, badValue(path, n)
 }
 
-func parseCollection(t reflect.Type, n node, path string) (node, bool, error) {
+func (p parser) collection(t reflect.Type, n node, path string) (node, bool, error) {
 	var err error
 	if sent, ok := n.(list); ok && t.Kind() == reflect.Slice {
 		held := make(list, len(sent))
 		for i := 0; i < len(sent) && err == nil; i++ {
-			held[i], _, err = parseValue(t.Elem(), false, sent[i], path+"["+strconv.Itoa(i)+"]")
+			held[i], _, err = p.value(t.Elem(), false, sent[i], path+"["+strconv.Itoa(i)+"]")
 		}
 		return held, len(held) == 0, err
 	}
@@ -119,7 +130,7 @@ func parseCollection(t reflect.Type, n node, path string) (node, bool, error) {
 	}
 	held := object{}
 	for key, value := range sent {
-		if held[key], _, err = parseValue(t.Elem(), false, value, path); err != nil {
+		if held[key], _, err = p.value(t.Elem(), false, value, path); err != nil {
 			return nil, false, err
 		}
 	}
@@ -178,7 +189,7 @@ func store[Request, Resource any](sent object, field, prefix string, held object
 		return false
 	}
 	// Parsed again, since one may be an int64 and the other an int32.
-	parsed, err := parseMessage(reflect.TypeFor[Resource](), object{name: sent[field]}, "")
+	parsed, err := parser{keepUnknown: true}.message(reflect.TypeFor[Resource](), object{name: sent[field]}, "")
 	maps.Copy(held, parsed)
 	return err == nil
 }

@@ -26,11 +26,14 @@ func alreadyExists(what string) error {
 	return &refusal{code: http.StatusConflict, status: "ALREADY_EXISTS", reason: "alreadyExists", message: "Already exists: " + what + "."}
 }
 
+func failedPrecondition(message string) *refusal {
+	return &refusal{code: http.StatusBadRequest, status: "FAILED_PRECONDITION", reason: "failedPrecondition", message: message}
+}
+
 func busy(operation string) error {
-	return &refusal{
-		code: http.StatusBadRequest, status: "FAILED_PRECONDITION", reason: "failedPrecondition",
-		message: "Cluster is running incompatible operation " + operation + ".", info: "CLUSTER_ALREADY_HAS_OPERATION",
-	}
+	r := failedPrecondition("Cluster is running incompatible operation " + operation + ".")
+	r.info = "CLUSTER_ALREADY_HAS_OPERATION"
+	return r
 }
 
 func render(err error) (int, object) {

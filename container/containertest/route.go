@@ -85,7 +85,7 @@ func (e *Emulator) route(c *call, path string) (object, error) {
 	}
 }
 
-func (c *call) parse(w write) error {
+func (c *call) parse(p parser, w write) error {
 	body := node(object{})
 	var err error
 	if len(c.raw) > 0 {
@@ -97,7 +97,7 @@ func (c *call) parse(w write) error {
 	if c.version == "v1beta1" {
 		message = w.v1beta1
 	}
-	c.body, err = parseMessage(message, body, "")
+	c.body, err = p.message(message, body, "")
 	return err
 }
 
@@ -128,6 +128,9 @@ func (c *call) link(project, rest string) string {
 }
 
 func (e *Emulator) get(c *call, pools bool) (object, error) {
+	if err := e.outages.read(); err != nil {
+		return nil, err
+	}
 	held, err := e.find(c)
 	switch {
 	case err != nil:

@@ -2,6 +2,7 @@ package containertest
 
 import (
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,18 +17,23 @@ const (
 
 var (
 	armMachine      = regexp.MustCompile(`^(t2a|c4a|n4a|a4x)-`)
+	tpuMachine      = regexp.MustCompile(`^(ct\d|tpu\d)`)
 	kubernetesLabel = regexp.MustCompile(`^([^/]*\.)?(kubernetes|k8s)\.io/`)
+	// kubeletLabel matches those Kubernetes labels that a kubelet may put on its own node.
+	kubeletLabel = regexp.MustCompile(`^(([^/]*\.)?(kubelet|node)\.kubernetes\.io/.*|kubernetes\.io/(hostname|os|arch)|` +
+		`beta\.kubernetes\.io/(instance-type|os|arch)|(topology|failure-domain\.beta)\.kubernetes\.io/(zone|region))$`)
 )
 
 // ownTaints returns the taints that GKE puts on a pool by itself.
-func ownTaints(c *cluster, pool object, gpuTaint bool) list {
+func ownTaints(c *cluster, pool object) list {
 	text := func(path string) string { return jsontree.Get[string](pool, "config."+path) }
 	var taints list
 	for _, t := range []struct {
 		applies    bool
 		key, value string
 	}{
-		{gpuTaint && jsontree.At(pool, "config.accelerators") != nil, gpuKey, "present"},
+		{c.hidden[jsontree.Get[string](pool, "name")].taintsGPUs && hasGPUs(pool), gpuKey, "present"},
+		{tpuMachine.MatchString(text("machineType")), "google.com/tpu", "present"},
 		{jsontree.At(pool, "config.sandboxConfig") != nil, sandboxKey, "gvisor"},
 		{strings.HasPrefix(strings.ToUpper(text("imageType")), "WINDOWS"), "node.kubernetes.io/os", "windows"},
 		{jsontree.Get[bool](pool, "queuedProvisioning.enabled"), "cloud.google.com/gke-queued", "true"},
@@ -35,28 +41,53 @@ func ownTaints(c *cluster, pool object, gpuTaint bool) list {
 		{armMachine.MatchString(text("machineType")) && text("taintConfig.architectureTaintBehavior") != "NONE", "kubernetes.io/arch", "arm64"},
 	} {
 		if t.applies {
-			taints = append(taints, object{"key": t.key, "value": t.value, "effect": "NO_SCHEDULE"})
+			taints = append(taints, gkeTaint(t.key, t.value))
 		}
 	}
 	return taints
 }
 
-// usersTaints returns a pool's taints without GKE's own, and whether the GPU
-// taint is among those.
-func usersTaints(c *cluster, pool object) (taints list, gpuTaint bool) {
-	own := ownTaints(c, pool, true)
-	for _, taint := range jsontree.Get[list](pool, "config.taints") {
-		if !slices.ContainsFunc(own, func(o node) bool { return jsontree.Format(o) == jsontree.Format(taint) }) {
-			taints = append(taints, taint)
-		} else if jsontree.At(taint, "key") == gpuKey {
-			gpuTaint = true
-		}
+// hasPlainPoolBesides reports whether another pool has no GPUs. GKE leaves a GPU
+// pool untainted unless system pods have somewhere else to go.
+func (c *cluster) hasPlainPoolBesides(name string) bool {
+	return slices.ContainsFunc(c.pools(), func(other node) bool { return jsontree.At(other, "name") != name && !hasGPUs(other) })
+}
+
+func hasGPUs(pool node) bool { return len(jsontree.Get[list](pool, "config.accelerators")) > 0 }
+
+func gkeTaint(key, value string) object {
+	return object{"key": key, "value": value, "effect": "NO_SCHEDULE"}
+}
+
+func containsTaint(taints list, taint node) bool {
+	return slices.ContainsFunc(taints, func(other node) bool { return reflect.DeepEqual(other, taint) })
+}
+
+// noteGPUTaint records that GKE does not taint a GPU pool which lacks the taint.
+// It is for pools whose taints were seeded or set rather than requested.
+func (c *cluster) noteGPUTaint(pool node) {
+	name := jsontree.Get[string](pool, "name")
+	if facts := c.hidden[name]; hasGPUs(pool) && !containsTaint(jsontree.Get[list](pool, "config.taints"), gkeTaint(gpuKey, "present")) {
+		facts.taintsGPUs = false
+		c.hidden[name] = facts
 	}
-	return taints, gpuTaint
+}
+
+// usersTaints returns a pool's taints without GKE's own.
+func usersTaints(c *cluster, pool object) list {
+	own := ownTaints(c, pool)
+	return slices.DeleteFunc(slices.Clone(jsontree.Get[list](pool, "config.taints")), func(taint node) bool { return containsTaint(own, taint) })
 }
 
 // setTaints replaces the user's taints. GKE's own follow them.
-func (e *Emulator) setTaints(pool object, sent, own list) error {
+func (e *Emulator) setTaints(c *cluster, pool object, sent list, creating bool) error {
+	own := ownTaints(c, pool)
+	if e.speaks(ResentTaints) {
+		// A new pool with the sandbox taint is known to be refused.
+		sent = slices.DeleteFunc(sent, func(taint node) bool {
+			return containsTaint(own, taint) && (!creating || jsontree.At(taint, "key") != sandboxKey)
+		})
+	}
 	taints, seen := slices.Concat(sent, own), map[[2]string]bool{}
 	for i, taint := range taints {
 		key, effect := jsontree.Get[string](taint, "key"), jsontree.Get[string](taint, "effect")
@@ -91,7 +122,7 @@ func setLabels(config, sent object) error {
 		switch {
 		case key == sandboxKey:
 			return invalid("Node labels with key %q are managed by GKE or Kubernetes and must not be manually specified.", key)
-		case kubernetesLabel.MatchString(key):
+		case kubernetesLabel.MatchString(key) && !kubeletLabel.MatchString(key):
 			return invalid("Applying kubernetes label is not allowed: %s.", key)
 		}
 		labels[key] = sent[key]

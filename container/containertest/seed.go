@@ -12,8 +12,10 @@ import (
 )
 
 // Seed adds the clusters in the output of `gcloud container clusters describe
-// --format=json`, or of `list`, exactly as they are. A seeded cluster is in
-// every project and, if it names no location, in every location.
+// --format=json`, or of `list`, as they are but for a missing status. A seeded
+// cluster is in every project and, if it names no location, in every location.
+// A GPU pool's taint nvidia.com/gpu=present counts as GKE's own if the cluster
+// has a pool without GPUs.
 func (e *Emulator) Seed(description []byte) error {
 	text, err := textfile.Clean(description)
 	if err != nil {
@@ -31,12 +33,12 @@ func (e *Emulator) Seed(description []byte) error {
 	defer e.mu.Unlock()
 	clusters := slices.Clone(e.clusters)
 	for _, body := range bodies {
-		c := &cluster{body: jsontree.Get[object](body, "")}
+		c := &cluster{body: jsontree.Get[object](body, ""), hidden: map[string]poolFacts{}}
 		name := jsontree.Get[string](body, "name")
 		if !validName.MatchString(name) || c.body["config"] != nil {
 			return fmt.Errorf("the seed is not a cluster with a valid name (%q)", name)
 		}
-		if _, err := parseMessage(reflect.TypeFor[beta.Cluster](), modelled(c.body), ""); err != nil {
+		if _, err := e.parser().message(reflect.TypeFor[beta.Cluster](), modelled(c.body), ""); err != nil {
 			return fmt.Errorf("seeding %s: %w", name, err)
 		}
 		if slices.ContainsFunc(clusters, func(other *cluster) bool {
@@ -45,10 +47,21 @@ func (e *Emulator) Seed(description []byte) error {
 			return fmt.Errorf("seeding %s: there is such a cluster already", name)
 		}
 		fill(c.body, object{"status": "RUNNING"})
+		for _, pool := range c.pools() {
+			c.adopt(jsontree.Get[object](pool, ""))
+		}
 		clusters = append(clusters, c)
 	}
 	e.clusters = clusters
 	return nil
+}
+
+// adopt works out from a seeded pool what its description does not say.
+func (c *cluster) adopt(pool object) {
+	name := jsontree.Get[string](pool, "name")
+	fill(pool, object{"status": "RUNNING"})
+	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name)}
+	c.noteGPUTaint(pool)
 }
 
 // modelled returns the parts of a seed that the emulator computes with. Only

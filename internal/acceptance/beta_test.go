@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -72,13 +73,21 @@ func betaResource[T any](table container.Table, send func(expand.Request) error,
 		return diag.FromErr(flatten.Resource(table, d, rig.Must(get())))
 	}
 	text := &schema.Schema{Type: schema.TypeString, Optional: true}
+	nodeConfig := &schema.Schema{Type: schema.TypeList, Optional: true, Computed: true, MaxItems: 1, Elem: &schema.Resource{
+		Schema: map[string]*schema.Schema{"spot": {Type: schema.TypeBool, Optional: true}},
+	}}
 	r := &schema.Resource{
-		Schema:        map[string]*schema.Schema{"name": text, "cluster": text, "location": text},
+		Schema:        map[string]*schema.Schema{"name": text, "cluster": text, "location": text, "node_config": nodeConfig},
 		ReadContext:   read,
 		DeleteContext: schema.NoopContext,
 		CreateContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 			object := new(T)
-			d.SetId(rig.Must(create(rig.Must(object, expand.Create(table, d, "", object)))).Name)
+			rig.Must(0, expand.Create(table, d, "", object))
+			if pool, ok := any(object).(*beta.NodePool); ok && d.Get("node_config.0.spot") == true {
+				pool.Config = cmp.Or(pool.Config, &beta.NodeConfig{})
+				pool.Config.Spot = true
+			}
+			d.SetId(rig.Must(create(object)).Name)
 			return read(ctx, d, nil)
 		},
 		UpdateContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {

@@ -54,6 +54,9 @@ func (s site) config(c fieldCase, value string) string {
 		value = c.path[dot+1:] + " = " + value
 	}
 	body := rig.Block(s.path, rig.Block(c.path[:max(dot, 0)], value)+"\n"+beside)
+	if strings.HasPrefix(c.path, "shutdown_") {
+		body = strings.Replace(body, "node_config {", "node_config {\nspot = true", 1)
+	}
 	if s.resource == "c/p" {
 		return rig.Pool(body)
 	}

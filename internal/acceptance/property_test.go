@@ -49,6 +49,7 @@ type sequence struct {
 	cluster  *unit
 	pools    []*unit
 	machine  string
+	spot     bool
 }
 
 func TestRulesHoldOnRandomSequences(t *testing.T) {
@@ -89,6 +90,7 @@ func newSequence(t *rapid.T, server tfprotov5.ProviderServer) *sequence {
 	// A removal from a pool that moves waits for the next plan, so the two do not mix.
 	s.reset = s.shape != "inline" && chance(t, "reset_on_removal", 3)
 	s.machine = pick(t, "machine", "e2-medium", "t2a-standard-1")
+	s.spot = s.shape == "pool" && chance(t, "spot", 2)
 	s.Rig = rig.For(t, server, s.dialects...)
 	s.Configure(s.GKE.Endpoint, s.reset)
 	switch s.shape {
@@ -108,6 +110,8 @@ func (s *sequence) newUnit(resource string, table container.Table) *unit {
 	u.leaves = slices.DeleteFunc(leavesOf(table), func(l leaf) bool {
 		return resource == "k/default-pool" && l.blocks[0].Name == "autoscaling" ||
 			l.Name == "location_policy" && slices.Contains(s.dialects, containertest.NoLocationPolicy) ||
+			// GKE refuses these on pools that are not Spot.
+			strings.HasPrefix(l.Name, "shutdown_") && !s.spot ||
 			// No request can clear it there; see docs/gke.md.
 			l.Name == "boot_disk_kms_key" && slices.Contains(s.dialects, containertest.MergedDefaults)
 	})
@@ -220,6 +224,12 @@ func (s *sequence) config() string {
 		text := hcl(u.table, "", u.written, u.opened)
 		if s.shape == "pool" {
 			text = strings.Replace(text, "node_config {\n", "node_config {\n"+s.machineType(), 1)
+		}
+		if s.spot && !strings.Contains(text, "node_config {\n") {
+			text += "node_config {\n}\n"
+		}
+		if s.spot {
+			text = strings.Replace(text, "node_config {\n", "node_config {\nspot = true\n", 1)
 		}
 		return text
 	}
