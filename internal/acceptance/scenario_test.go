@@ -13,7 +13,10 @@ import (
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
 
-var rewrite = flag.Bool("update", false, "rewrite the expectations of scenarios")
+var (
+	rewrite        = flag.Bool("update", false, "rewrite the expectations of scenarios")
+	overwriteEmpty = flag.Bool("overwrite-empty", false, "with -update, also fill an empty plan or sent section")
+)
 
 func TestMain(m *testing.M) {
 	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
@@ -24,8 +27,9 @@ func TestMain(m *testing.M) {
 
 func TestScenarios(t *testing.T) {
 	scenario.Runner{
-		Provider: rig.Provider,
-		Server:   func(p *schema.Provider) tfprotov5.ProviderServer { return rig.Must(provider.Serve(p)) },
-		Update:   *rewrite,
+		Provider:       rig.Provider,
+		Server:         func(p *schema.Provider) tfprotov5.ProviderServer { return rig.Must(provider.Serve(p)) },
+		Update:         *rewrite,
+		OverwriteEmpty: *overwriteEmpty,
 	}.Run(t, "../../testdata/scenarios")
 }

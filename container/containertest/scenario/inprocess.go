@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
@@ -16,7 +17,7 @@ import (
 func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
 	t.Helper()
 	p := r.Provider()
-	_, block := r.providerBlock(p, s, gke)
+	providerName, block := r.providerBlock(p, s, gke)
 	opened, err := driver.Open(t.Context(), r.server(p))
 	if err == nil {
 		err = configure(t.Context(), opened, block)
@@ -32,7 +33,8 @@ func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([
 		if err = errors.Join(err, s.prepare(step, gke)); err != nil {
 			return outcomes, err
 		}
-		o, err := applyStep(t.Context(), w, module, gke)
+		w.SkipRefresh = s.skipsRefresh(step)
+		o, err := applyStep(t.Context(), w, module, gke, providerName)
 		if err != nil {
 			return outcomes, err
 		}
@@ -48,40 +50,47 @@ func configure(ctx context.Context, p *driver.Provider, block string) error {
 	}
 	e := &tfconfig.Evaluator{Module: module}
 	config, err := e.Body(module.Providers[0], p.Schema)
-	if err = errors.Join(err, unsupported(e.Skipped)); err != nil {
+	if err = errors.Join(err, unsupported(e.Skipped, "")); err != nil {
 		return err
 	}
 	return p.Configure(ctx, config)
 }
 
 // unsupported refuses what the schema lacks, under Terraform's word for that.
-func unsupported(skipped []tfconfig.Message) error {
+// Terraform would refuse it too, unless it is a block that some other provider
+// or Terraform itself serves.
+func unsupported(skipped []tfconfig.Message, providerName string) error {
 	var problems []error
 	for _, m := range skipped {
-		problems = append(problems, fmt.Errorf("%w is not in the provider's schema (Unsupported); if Terraform has it, add a needs-terraform section", m))
+		advice := "check its spelling, or add it to the provider"
+		if m.TopLevel && !strings.HasPrefix(m.Text, providerName+"_") {
+			advice = "if Terraform has it, add a needs-terraform section"
+		}
+		problems = append(problems, fmt.Errorf("%w is not in the provider's schema (Unsupported); %s", m, advice))
 	}
 	return errors.Join(problems...)
 }
 
-func applyStep(ctx context.Context, w *driver.Workspace, module *tfconfig.Module, gke *containertest.Server) (*outcome, error) {
+func applyStep(ctx context.Context, w *driver.Workspace, module *tfconfig.Module, gke *containertest.Server, providerName string) (*outcome, error) {
 	o := &outcome{state: map[string]jsontree.Node{}}
 	plan, err := w.Plan(ctx, module)
 	if len(plan.Notes) > 0 {
 		return nil, fmt.Errorf("%w; add a needs-terraform section", plan.Notes[0])
 	}
-	err = errors.Join(unsupported(plan.Skipped), err)
+	err = errors.Join(unsupported(plan.Skipped, providerName), err)
+	o.planWarnings = plan.Warnings
 	if o.planned = err == nil; o.planned {
-		o.plan = describePlan(plan)
+		o.plan = pending(plan)
 		err = w.Apply(ctx, plan)
 	}
-	o.warnings = plan.Warnings
+	o.applyWarnings = plan.Warnings[len(o.planWarnings):]
 	o.observe(gke)
 	for address, object := range w.State {
 		o.state[address] = inspect.Tree(object.Value)
 	}
 	if err == nil {
 		plan, err = w.Plan(ctx, module)
-		o.next = describePlan(plan)
+		o.next = pending(plan)
 	}
 	if err != nil {
 		o.errors = []string{err.Error()}
@@ -89,10 +98,10 @@ func applyStep(ctx context.Context, w *driver.Workspace, module *tfconfig.Module
 	return o, nil
 }
 
-func describePlan(plan *driver.Plan) []string {
-	var texts []string
+func pending(plan *driver.Plan) []change {
+	var changes []change
 	for _, c := range plan.Pending() {
-		texts = append(texts, describeChange(string(c.Action), c.Address, inspect.Tree(c.Prior), inspect.Tree(c.Planned)))
+		changes = append(changes, newChange(string(c.Action), c.Address, inspect.Tree(c.Prior), inspect.Tree(c.Planned)))
 	}
-	return texts
+	return changes
 }

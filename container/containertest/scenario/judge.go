@@ -7,31 +7,31 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-// judge compares outcomes with the script, or with update rewrites the script.
+// judge compares outcomes with the script, or with Update rewrites the script.
 // It stops at the first step that fails, since later ones follow from it.
 func (r Runner) judge(s *script, outcomes []*outcome) []string {
 	// A large provider is slow to build, and most scenarios never need it here.
 	provider := sync.OnceValue(r.Provider)
+	readOnly := func(address, path string) bool { return isReadOnly(provider(), address, path) }
 	for i, o := range outcomes {
-		j := judge{script: s, step: i + 1, update: r.Update}
-		j.messages("error", o.errors)
-		j.messages("warning", o.warnings)
+		j := judge{script: s, step: i + 1, update: r.Update, overwriteEmpty: r.OverwriteEmpty}
+		j.messages("error", o.errors, o.errors)
+		j.defaultSeed(o)
+		j.warnings(o)
 		if o.planned {
-			j.whole("plan", strings.Join(o.plan, ""))
+			j.whole("plan", planLines(o.plan, readOnly))
 		} else {
-			j.whole("plan", "refused\n")
+			j.whole("plan", requiredLines("refused"))
 		}
-		j.whole("sent", strings.Join(o.sent, ""))
+		j.whole("sent", requiredLines(strings.Join(o.sent, "")))
 		j.facts("held", o.held, inAPI)
 		j.facts("state", o.state, func(f fact) bool { return inSchema(provider(), f) })
 		if len(o.next) > 0 {
-			j.failf("the next plan is not empty:\n%s", strings.Join(o.next, ""))
+			j.failf("the next plan is not empty:\n%s", recording(planLines(o.next, readOnly)))
 		}
 		if len(j.failures) > 0 {
 			return j.failures
@@ -42,21 +42,48 @@ func (r Runner) judge(s *script, outcomes []*outcome) []string {
 
 type judge struct {
 	*script
-	step     int
-	update   bool
-	failures []string
+	step                   int
+	update, overwriteEmpty bool
+	failures               []string
 }
 
 func (j *judge) failf(format string, args ...any) {
 	j.failures = append(j.failures, fmt.Sprintf("step %d: ", j.step)+fmt.Sprintf(format, args...))
 }
 
-func (j *judge) messages(kind string, messages []string) {
-	want, expected := j.section(name(j.step, kind))
-	got := strings.Join(strings.Fields(strings.Join(messages, " ")), " ")
+// defaultSeed explains an error that comes from a cluster which the scenario never mentions.
+func (j *judge) defaultSeed(o *outcome) {
+	_, seeded := j.section("seed.json")
+	createsC := slices.ContainsFunc(o.plan, func(c change) bool {
+		return c.action == "create" && c.name == "c" && strings.Contains(c.address, "_cluster.")
+	})
+	if len(j.failures) > 0 && createsC && !seeded {
+		j.failf(`the default seed already has a cluster named "c"; give yours another name, or add a seed.json section that holds []`)
+	}
+}
+
+func (j *judge) warnings(o *outcome) {
+	want, checked := j.section(name(j.step, "plan-warning"))
 	switch {
-	case !expected && got != "":
-		j.failf("unexpected %s: %s", kind, got)
+	case !checked:
+		// Without a section of their own, the plan's warnings may be expected as the step's.
+		j.messages("warning", o.applyWarnings, slices.Concat(o.planWarnings, o.applyWarnings))
+		return
+	case len(lines(want)) > 0:
+		j.messages("plan-warning", nil, o.planWarnings)
+	case len(o.planWarnings) > 0:
+		j.failf("unexpected plan-warning: %s", squeeze(strings.Join(o.planWarnings, " ")))
+	}
+	j.messages("warning", o.applyWarnings, o.applyWarnings)
+}
+
+// messages looks for a section's lines in all. Without the section, it requires unwanted to be empty.
+func (j *judge) messages(kind string, unwanted, all []string) {
+	want, expected := j.section(name(j.step, kind))
+	got := squeeze(strings.Join(all, " "))
+	switch {
+	case !expected && len(unwanted) > 0:
+		j.failf("unexpected %s: %s", kind, squeeze(strings.Join(unwanted, " ")))
 	case expected && got == "":
 		j.failf("there was no %s", kind)
 	default:
@@ -68,39 +95,50 @@ func (j *judge) messages(kind string, messages []string) {
 	}
 }
 
-func (j *judge) whole(kind, got string) {
-	want, expected := j.section(name(j.step, kind))
-	same := slices.Equal(lines(want), lines(got))
-	switch {
-	case j.update && (!same || !expected):
-		j.set(name(j.step, kind), got)
-	case expected && !same:
-		j.failf("%s differs (-want +got):\n%s", kind, cmp.Diff(strings.Join(lines(want), "\n")+"\n", strings.Join(lines(got), "\n")+"\n"))
+func (j *judge) whole(kind string, got []line) {
+	text, expected := j.section(name(j.step, kind))
+	want := lines(text)
+	if expected && satisfies(want, got) || !expected && !j.update {
+		return
+	}
+	// An empty section says that nothing may happen, which is what most regressions break.
+	guarded := expected && len(want) == 0 && !j.overwriteEmpty
+	if j.update && !guarded {
+		j.set(name(j.step, kind), recording(got))
+		return
+	}
+	for i := range got {
+		got[i].unrecorded = got[i].optional != nil && got[i].optional() && !slices.Contains(want, squeeze(got[i].text))
+	}
+	j.failf("%s differs (-want +got):\n%s", kind, lineDiff(text, recording(got)))
+	if j.update {
+		j.failf("an update does not fill the empty section %s; if the change is right, delete the section or set Runner.OverwriteEmpty", name(j.step, kind))
 	}
 }
 
 func (j *judge) facts(kind string, subjects map[string]jsontree.Node, possible func(fact) bool) {
-	text, expected := j.section(name(j.step, kind))
+	section, expected := j.section(name(j.step, kind))
 	var rewritten strings.Builder
-	for line := range strings.Lines(text) {
-		facts, _ := parseFacts(line) // parse has checked them
+	for text := range strings.Lines(section) {
+		facts, _ := parseFacts(text) // parse has checked them
 		for _, want := range facts {
 			subject, exists := subjects[want.subject]
-			got := fact{want.subject, want.path, jsontree.Format(jsontree.At(subject, want.path))}
+			value, absent := valueAt(subject, want.path)
+			got := fact{want.subject, want.path, jsontree.Format(value)}
 			switch {
 			case !exists && want.path != "":
 				j.failf("%s: there is no %s, only %q", kind, want.subject, slices.Sorted(maps.Keys(subjects)))
-			case got.value == "null" && !possible(got):
+			case absent && !possible(got):
 				j.failf("%s: %s can have nothing at %s; check its spelling and indexes", kind, want.subject, want.path)
 			case got != want && j.update:
-				line = got.String() + "\n"
+				text = got.String() + "\n"
 			case got != want:
 				j.failf("%s %s %s:\n  want %s\n   got %s", kind, want.subject, want.path, want.value, got.value)
 			}
 		}
-		rewritten.WriteString(line)
+		rewritten.WriteString(text)
 	}
-	if kind == "held" && len(lines(text)) == 0 {
+	if kind == "held" && len(lines(section)) == 0 {
 		for _, resource := range slices.Sorted(maps.Keys(subjects)) {
 			leaves := jsontree.Leaves(inspect.Covered(resource, subjects[resource]))
 			for _, path := range slices.Sorted(maps.Keys(leaves)) {

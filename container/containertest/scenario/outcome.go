@@ -13,22 +13,13 @@ import (
 // outcome is what a step did, in the same form from either engine.
 type outcome struct {
 	// planned is false if the plan was refused.
-	planned bool
-	// plan and next have one text for each resource that changes.
-	plan, next       []string
-	sent             []string
-	held, state      map[string]jsontree.Node
-	errors, warnings []string
-}
-
-func describeChange(action, address string, before, after jsontree.Node) string {
-	text := action + " " + address + "\n"
-	if action == "update" {
-		for _, d := range inspect.Differences(before, after) {
-			text += "  " + d.String() + "\n"
-		}
-	}
-	return text
+	planned     bool
+	plan, next  []change
+	sent        []string
+	held, state map[string]jsontree.Node
+	errors      []string
+	// planWarnings came before the apply, and applyWarnings from it.
+	planWarnings, applyWarnings []string
 }
 
 // observe notes what the emulator received and now holds.
@@ -46,7 +37,7 @@ func (o *outcome) observe(gke *containertest.Server) {
 		}
 		o.sent = append(o.sent, text)
 	}
-	if slices.Sort(o.plan); len(o.plan) > 1 {
+	if len(o.plan) > 1 {
 		// Terraform applies resources in parallel.
 		slices.Sort(o.sent)
 	}

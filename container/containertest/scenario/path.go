@@ -10,11 +10,26 @@ import (
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/bind"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // Nothing is ever at a misspelt path, so expecting null there would always
 // pass. This file tells such a path from one whose value is absent.
+
+// valueAt follows a fact's path. As in the SDK's checks, a last step of "#"
+// counts a list or a set and one of "%" a map, and an absent one has no entries.
+func valueAt(subject jsontree.Node, path string) (value jsontree.Node, absent bool) {
+	if parent, counted := strings.CutSuffix(path, ".#"); counted {
+		list := jsontree.Get[jsontree.List](subject, parent)
+		return len(list), list == nil
+	}
+	if parent, counted := strings.CutSuffix(path, ".%"); counted {
+		object := jsontree.Get[jsontree.Object](subject, parent)
+		return len(object), object == nil
+	}
+	value = jsontree.At(subject, path)
+	return value, value == nil
+}
 
 // inAPI reports whether a cluster or pool can have the fact's path.
 func inAPI(f fact) bool {
@@ -26,16 +41,20 @@ func inAPI(f fact) bool {
 
 func structHas(t reflect.Type, path string) bool {
 	switch step, rest, _ := strings.Cut(path, "."); {
+	case path == "#":
+		return t.Kind() == reflect.Slice
 	case path == "", t.Kind() == reflect.Map:
 		return true
 	case t.Kind() == reflect.Slice:
 		return (isIndex(step) || structHas(t.Elem(), "name")) && structHas(t.Elem(), rest)
-	case bind.IsMessage(t):
-		field, ok := bind.LayoutOf(t.Elem()).Fields[step]
-		return ok && structHas(field.Type, rest)
-	default:
-		return false
+	case t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct:
+		for field := range t.Elem().Fields() {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == step && name != "-" {
+				return structHas(field.Type, rest)
+			}
+		}
 	}
+	return false
 }
 
 // inSchema reports whether a resource's state can have the fact's path. It
@@ -48,6 +67,8 @@ func inSchema(p *schema.Provider, f fact) bool {
 
 func typeHas(t cty.Type, path string) bool {
 	switch step, rest, _ := strings.Cut(path, "."); {
+	case path == "#":
+		return t.IsListType() || t.IsSetType()
 	case path == "", t.IsMapType():
 		return true
 	case t.IsCollectionType():
@@ -55,6 +76,23 @@ func typeHas(t cty.Type, path string) bool {
 	default:
 		return t.IsObjectType() && t.HasAttribute(step) && typeHas(t.AttributeType(step), rest)
 	}
+}
+
+// isReadOnly reports whether a path is in an attribute that no configuration can set.
+func isReadOnly(p *schema.Provider, address, path string) bool {
+	resourceType, _, _ := strings.Cut(address, ".")
+	block := p.ResourcesMap[resourceType]
+	for step := range strings.SplitSeq(path, ".") {
+		if block == nil || isIndex(step) {
+			continue
+		}
+		attribute := block.SchemaMap()[step]
+		if attribute == nil || !attribute.Optional && !attribute.Required {
+			return attribute != nil
+		}
+		block, _ = attribute.Elem.(*schema.Resource)
+	}
+	return false
 }
 
 func isIndex(step string) bool {

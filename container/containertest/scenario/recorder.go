@@ -47,7 +47,7 @@ func (r *recorder) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest, 
 			if c.Actions.Replace() {
 				action = "replace"
 			}
-			o.plan = append(o.plan, describeChange(action, rc.Address, c.Before, withUnknowns(c.After, c.AfterUnknown)))
+			o.plan = append(o.plan, newChange(action, rc.Address, c.Before, withUnknowns(c.After, c.AfterUnknown)))
 		}
 	})
 }
@@ -96,13 +96,18 @@ func (r *recorder) fail(err error) error {
 	return nil
 }
 
-func (r *recorder) hear(diags []*tfprotov5.Diagnostic) {
+// hear keeps errors, and the warnings of the step's plan and of its apply. Later
+// plans, of which Terraform makes several, only repeat or add to those.
+func (r *recorder) hear(diags []*tfprotov5.Diagnostic, applying bool) {
 	r.edit(func(o *outcome) {
 		for _, d := range diags {
-			if text := d.Summary + ": " + d.Detail; d.Severity == tfprotov5.DiagnosticSeverityError {
+			switch text := d.Summary + ": " + d.Detail; {
+			case d.Severity == tfprotov5.DiagnosticSeverityError:
 				o.errors = append(o.errors, text)
-			} else {
-				o.warnings = append(o.warnings, text)
+			case applying:
+				o.applyWarnings = append(o.applyWarnings, text)
+			case !o.planned:
+				o.planWarnings = append(o.planWarnings, text)
 			}
 		}
 	})
@@ -117,7 +122,15 @@ type listener struct {
 func (l listener) ValidateResourceTypeConfig(ctx context.Context, req *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
 	resp, err := l.ProviderServer.ValidateResourceTypeConfig(ctx, req)
 	if resp != nil {
-		l.hear(resp.Diagnostics)
+		l.hear(resp.Diagnostics, false)
+	}
+	return resp, err
+}
+
+func (l listener) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+	resp, err := l.ProviderServer.ReadResource(ctx, req)
+	if resp != nil {
+		l.hear(resp.Diagnostics, false)
 	}
 	return resp, err
 }
@@ -125,7 +138,7 @@ func (l listener) ValidateResourceTypeConfig(ctx context.Context, req *tfprotov5
 func (l listener) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
 	resp, err := l.ProviderServer.PlanResourceChange(ctx, req)
 	if resp != nil {
-		l.hear(resp.Diagnostics)
+		l.hear(resp.Diagnostics, false)
 	}
 	return resp, err
 }
@@ -133,7 +146,7 @@ func (l listener) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanRes
 func (l listener) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	resp, err := l.ProviderServer.ApplyResourceChange(ctx, req)
 	if resp != nil {
-		l.hear(resp.Diagnostics)
+		l.hear(resp.Diagnostics, true)
 	}
 	return resp, err
 }

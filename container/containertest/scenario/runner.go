@@ -13,16 +13,22 @@
 //	needs-terraform  why the scenario cannot run in process
 //	N.drift          changes at GKE before the step: RESOURCE PATH = JSON
 //	N.faults         names of faults for the step's writes
+//	N.flags          -refresh=false, to make the step's plans without a refresh
 //	N.tf             the configuration; without one, the last step's stays
 //	N.plan           the whole plan; empty for no changes
+//	N.plan-warning   lines that the plan's warnings must contain; empty for none
 //	N.sent           every write; empty for none
 //	N.held           what GKE holds afterwards: RESOURCE PATH = JSON
 //	N.state          what the state holds afterwards: ADDRESS PATH = JSON
 //	N.error          lines that the step's error must contain; without it, none may occur
-//	N.warning        the same for warnings
+//	N.warning        the same for warnings, though without it the plan may warn
 //
 // RESOURCE is "CLUSTER" or "CLUSTER/POOL", and null means absent. A path that
-// the API or the provider's schema does not have is a failure.
+// the API or the provider's schema does not have is a failure. A path that ends
+// in ".#" counts a list.
+//
+// N.plan may leave out read-only attributes, and all but the name of a node_pool
+// position that loses its pool. Every line that it has must be in the plan.
 //
 // This package is apart from containertest because terraform-plugin-testing
 // cannot be linked together with the SDK's own helper/resource.
@@ -30,6 +36,7 @@ package scenario
 
 import (
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"log"
@@ -42,6 +49,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"golang.org/x/tools/txtar"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/textfile"
@@ -58,11 +66,21 @@ type Runner struct {
 	// provider has them. The endpoint ends in /v1/.
 	Arguments func(endpoint string) string
 	// Update rewrites the plan, sent, held and state sections to what happened.
-	// It adds a missing plan or sent, and fills an empty held.
+	// It adds a missing plan or sent, and fills an empty held. It prints each
+	// change to standard output, which go test shows with -v. An empty plan or
+	// sent that no longer holds is still a failure.
 	Update bool
+	// OverwriteEmpty lets Update fill an empty plan or sent too.
+	OverwriteEmpty bool
+	// Serial runs one scenario at a time, for a provider with global state.
+	Serial bool
+	// OwnProject gives each scenario a project of its own in place of "p", for
+	// a provider with a global cache. The name depends only on the file's path.
+	// It is set even if there are Arguments, which must then leave project out.
+	OwnProject bool
 }
 
-// Run runs the .txtar file at path, or all under it, as parallel subtests.
+// Run runs the .txtar file at path, or all under it, as subtests.
 // Unless TF_LOG is set it silences the standard logger, where the SDK chatters.
 func (r Runner) Run(t *testing.T, path string) {
 	t.Helper()
@@ -85,7 +103,9 @@ func (r Runner) Run(t *testing.T, path string) {
 			name = filepath.Base(file)
 		}
 		t.Run(filepath.ToSlash(strings.TrimSuffix(name, ".txtar")), func(t *testing.T) {
-			t.Parallel()
+			if !r.Serial {
+				t.Parallel()
+			}
 			for _, failure := range r.runFile(t, file) {
 				t.Errorf("%s: %s", file, failure)
 			}
@@ -103,6 +123,9 @@ func (r Runner) runFile(t *testing.T, file string) []string {
 	if err != nil {
 		return []string{err.Error()}
 	}
+	if r.OwnProject {
+		s.project = fmt.Sprintf("p-%08x", crc32.ChecksumIEEE([]byte(filepath.ToSlash(file))))
+	}
 	execute := r.inProcess
 	if os.Getenv("TF_ACC") != "" {
 		execute = r.throughTerraform
@@ -116,14 +139,36 @@ func (r Runner) runFile(t *testing.T, file string) []string {
 	defer gke.Close()
 
 	outcomes, err := execute(t, s, gke)
+	before := slices.Clone(s.archive.Files)
 	failures := r.judge(s, outcomes)
 	if err == nil && r.Update && len(failures) == 0 {
-		err = os.WriteFile(file, s.format(), 0o600)
+		err = save(file, s, before)
 	}
 	if err != nil {
 		failures = append(failures, err.Error())
 	}
 	return failures
+}
+
+// save writes an updated scenario, and prints how its sections differ from before.
+func save(file string, s *script, before []txtar.File) error {
+	var report strings.Builder
+	for _, f := range s.archive.Files {
+		i := slices.IndexFunc(before, func(old txtar.File) bool { return old.Name == f.Name })
+		if i < 0 {
+			fmt.Fprintf(&report, "%s: added %s\n%s", file, f.Name, lineDiff("", string(f.Data)))
+		} else if old := string(before[i].Data); old != string(f.Data) {
+			fmt.Fprintf(&report, "%s: changed %s\n%s", file, f.Name, lineDiff(old, string(f.Data)))
+		}
+	}
+	if report.Len() == 0 {
+		return nil
+	}
+	if err := os.WriteFile(file, s.format(), 0o600); err != nil {
+		return err
+	}
+	_, err := os.Stdout.WriteString(report.String())
+	return err
 }
 
 func (r Runner) server(p *schema.Provider) tfprotov5.ProviderServer {
@@ -139,8 +184,8 @@ func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.
 		name, _, _ = strings.Cut(resourceType, "_")
 	}
 	var arguments strings.Builder
-	for _, argument := range [][2]string{{"project", "p"}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}} {
-		if p.Schema[argument[0]] != nil && r.Arguments == nil {
+	for _, argument := range [][2]string{{"project", s.project}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}} {
+		if p.Schema[argument[0]] != nil && r.Arguments == nil || argument[0] == "project" && r.OwnProject {
 			fmt.Fprintf(&arguments, "%s = %q\n", argument[0], argument[1])
 		}
 	}

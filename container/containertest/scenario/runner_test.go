@@ -32,24 +32,32 @@ func run(t *testing.T, r Runner, text string) (failures, rewritten string) {
 }
 
 var wrongScenarios = map[string]string{
-	"-- 1.held --\nc/p autoscaling.maxNodeCount = 3\n":              "step 1: held c/p autoscaling.maxNodeCount: want 3 got 2",
-	"-- 1.held --\nc/q autoscaling = null\n":                        `step 1: held: there is no c/q, only ["c" "c/p"]`,
-	"-- 1.state --\ngoogle_container_node_pool.p name = \"q\"\n":    `step 1: state google_container_node_pool.p name: want "q" got "p"`,
-	"-- 2.plan --\ncreate x\n":                                      "step 2: plan differs",
-	"-- 1.sent --\n":                                                "nodePool.autoscaling.maxNodeCount = 2",
-	"-- 1.error --\nboom\n":                                         "step 1: there was no error",
-	"-- 1.warning --\nboom\n":                                       "step 1: there was no warning",
-	"-- 1.faults --\ndenied\n":                                      "step 1: unexpected error",
-	"-- 1.faults --\ndenied\n-- 1.error --\nboom\n":                 `step 1: the error lacks "boom"`,
-	"-- 1.faults --\nboom\n":                                        `unknown fault "boom"`,
-	"-- 2.drift --\nc/p autoscaling.max = 1\n":                      `step 2: Invalid JSON payload received. Unknown name "max"`,
-	"-- 1.held --\nc/p autoscaling\n":                               "is not of the form",
-	"-- 1.hold --\n":                                                `unknown section "1.hold"`,
-	"-- 1.tf --\n":                                                  "appears twice",
-	"-- 3.plan --\n":                                                "step 2 has no sections",
-	"-- dialects --\nfast\n":                                        `unknown dialect "fast"`,
-	"-- provider --\nzone = \"a\"\n":                                "zone is not in the provider's schema",
-	"-- 2.tf --\n" + rig.Pool("sopt = true"):                        "2.tf:5: sopt is not in the provider's schema",
+	"-- 1.held --\nc/p autoscaling.maxNodeCount = 3\n":           "step 1: held c/p autoscaling.maxNodeCount: want 3 got 2",
+	"-- 1.held --\nc/q autoscaling = null\n":                     `step 1: held: there is no c/q, only ["c" "c/p"]`,
+	"-- 1.state --\ngoogle_container_node_pool.p name = \"q\"\n": `step 1: state google_container_node_pool.p name: want "q" got "p"`,
+	"-- 2.plan --\ncreate x\n":                                   "step 2: plan differs",
+	"-- 1.sent --\n":                                             "nodePool.autoscaling.maxNodeCount = 2",
+	"-- 1.error --\nboom\n":                                      "step 1: there was no error",
+	"-- 1.warning --\nboom\n":                                    "step 1: there was no warning",
+	"-- 1.faults --\ndenied\n":                                   "step 1: unexpected error",
+	"-- 1.faults --\ndenied\n-- 1.error --\nboom\n":              `step 1: the error lacks "boom"`,
+	"-- 1.faults --\nboom\n":                                     `unknown fault "boom"`,
+	"-- 2.drift --\nc/p autoscaling.max = 1\n":                   `step 2: Invalid JSON payload received. Unknown name "max"`,
+	"-- 1.held --\nc/p autoscaling\n":                            "is not of the form",
+	"-- 1.hold --\n":                                             `unknown section "1.hold"`,
+	"-- 1.tf --\n":                                               "appears twice",
+	"-- 3.plan --\n":                                             "step 2 has no sections",
+	"-- dialects --\nfast\n":                                     `unknown dialect "fast"`,
+	"-- provider --\nzone = \"a\"\n":                             "zone is not in the provider's schema",
+	"-- 2.tf --\n" + rig.Pool("sopt = true"):                     "2.tf:5: sopt is not in the provider's schema (Unsupported); check its spelling",
+	"-- 2.tf --\nresource \"google_container_pool\" \"p\" {}\n":  "(Unsupported); check its spelling",
+	"-- 2.tf --\nresource \"terraform_data\" \"p\" {}\n":         "(Unsupported); if Terraform has it, add a needs-terraform section",
+	"-- 2.tf --\n" + strings.Replace(rig.Cluster(""), `name = "k"`, `name = "c"`, 1): `the default seed already has a cluster named "c"`,
+	"-- 1.flags --\n-target=x\n":                                    `unknown flag "-target=x"`,
+	"-- 1.plan-warning --\nboom\n":                                  "step 1: there was no plan-warning",
+	"-- 1.held --\nc nodePools.# = 2\n":                             "want 2 got 1",
+	"-- 1.held --\nc/p config.tains.# = 0\n":                        "can have nothing at config.tains.#",
+	"-- 1.held --\nc/p name.# = 0\n":                                "can have nothing at name.#",
 	"-- 2.tf --\n" + rig.Pool("lifecycle {\nignore_changes=all\n}"): "add a needs-terraform section",
 }
 
@@ -150,7 +158,7 @@ func FuzzParse(f *testing.F) {
 			s.config(i + 1)
 		}
 		// Whatever Update writes must then pass.
-		if (Runner{Provider: rig.Provider, Update: true}).judge(s, outcomes) == nil {
+		if (Runner{Provider: rig.Provider, Update: true, OverwriteEmpty: true}).judge(s, outcomes) == nil {
 			if failures := (Runner{Provider: rig.Provider}).judge(s, outcomes); failures != nil {
 				t.Errorf("%q after an update of:\n%s", failures, text)
 			}

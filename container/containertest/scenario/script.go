@@ -14,23 +14,27 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
+const noRefresh = "-refresh=false"
+
 var (
 	fileSections = []string{"dialects", "seed.json", "provider", "needs-terraform"}
 	// stepSections are in the order that Update writes them.
-	stepSections = []string{"drift", "faults", "tf", "plan", "sent", "held", "state", "error", "warning"}
+	stepSections = []string{"drift", "faults", "flags", "tf", "plan", "plan-warning", "sent", "held", "state", "error", "warning"}
 	// txtar would take a marker with white space after it for ordinary text.
 	markerSpace = regexp.MustCompile(`(?m)^(-- .* --)[ \t]+$`)
-	stepSection = regexp.MustCompile(`^([1-9][0-9]{0,2})\.([a-z]+)$`)
+	stepSection = regexp.MustCompile(`^([1-9][0-9]{0,2})\.([a-z-]+)$`)
 )
 
 // script is a parsed scenario.
 type script struct {
 	archive *txtar.Archive
 	steps   int
+	// project is the value of the provider's argument of that name.
+	project string
 }
 
 func parse(text []byte) (*script, error) {
-	s := &script{archive: txtar.Parse(markerSpace.ReplaceAll(text, []byte("$1")))}
+	s := &script{archive: txtar.Parse(markerSpace.ReplaceAll(text, []byte("$1"))), project: "p"}
 	seen, numbers := map[string]bool{}, map[int]bool{}
 	for _, f := range s.archive.Files {
 		number, kind := split(f.Name)
@@ -54,6 +58,11 @@ func parse(text []byte) (*script, error) {
 			return nil, fmt.Errorf("step %d has no sections", n)
 		} else if seen[name(n, "error")] && seen[name(n, "state")] {
 			return nil, fmt.Errorf("step %d: the state cannot be checked after an error", n)
+		}
+		for _, flag := range words[string](s, name(n, "flags")) {
+			if flag != noRefresh {
+				return nil, fmt.Errorf("section %s: unknown flag %q; there is only %s", name(n, "flags"), flag, noRefresh)
+			}
 		}
 	}
 	return s, nil
@@ -106,6 +115,10 @@ func (s *script) config(step int) (section, text string) {
 	}
 }
 
+func (s *script) skipsRefresh(step int) bool {
+	return slices.Contains(words[string](s, name(step, "flags")), noRefresh)
+}
+
 func words[T ~string](s *script, section string) []T {
 	text, _ := s.section(section)
 	var list []T
@@ -120,12 +133,14 @@ func words[T ~string](s *script, section string) []T {
 func lines(text string) []string {
 	var kept []string
 	for line := range strings.Lines(text) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" && line[0] != '#' {
+		if line = squeeze(line); line != "" && line[0] != '#' {
 			kept = append(kept, line)
 		}
 	}
 	return kept
 }
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (s *script) start() (*containertest.Server, error) {
 	gke, err := containertest.NewServer(words[containertest.Dialect](s, "dialects")...)

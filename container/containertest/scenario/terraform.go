@@ -20,12 +20,15 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 	providerName, block := r.providerBlock(r.Provider(), s, gke)
 	rec := &recorder{}
 	var problem error
+	// The options are read anew for each command, so each step can set its own.
+	options := &resource.AdditionalCLIOptions{}
 	var steps []resource.TestStep
 	for step := 1; step <= s.steps; step++ {
 		_, config := s.config(step)
 		steps = append(steps, resource.TestStep{
 			PreConfig: func() {
 				rec.next(gke)
+				options.Plan.NoRefresh = s.skipsRefresh(step)
 				problem = errors.Join(problem, s.prepare(step, gke))
 			},
 			Config:            config + block,
@@ -37,6 +40,7 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 	// test ends on an empty emulator and an empty configuration.
 	steps = append(steps, resource.TestStep{Config: block, PreConfig: func() {
 		rec.next(gke)
+		options.Plan.NoRefresh = false
 		for _, held := range gke.Resources() {
 			if !strings.Contains(held, "/") {
 				problem = errors.Join(problem, gke.Delete(held))
@@ -44,8 +48,9 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 		}
 	}})
 	resource.Test(t, resource.TestCase{
-		Steps:      steps,
-		ErrorCheck: rec.fail,
+		Steps:                steps,
+		ErrorCheck:           rec.fail,
+		AdditionalCLIOptions: options,
 		ProtoV5ProviderFactories: map[string]func() (tfprotov5.ProviderServer, error){
 			providerName: func() (tfprotov5.ProviderServer, error) {
 				p := r.Provider()

@@ -14,7 +14,7 @@ func (w *Workspace) Apply(ctx context.Context, p *Plan) error {
 	w.State = p.state
 	for _, change := range p.Changes {
 		if change.Action == Delete {
-			if err := w.destroy(ctx, w.calls(p, change.Address, change.Instance), change.Address); err != nil {
+			if err := w.destroy(ctx, w.calls(p, change.Address, change.Instance), change); err != nil {
 				return err
 			}
 		}
@@ -30,16 +30,15 @@ func (w *Workspace) Apply(ctx context.Context, p *Plan) error {
 	})
 }
 
-func (w *Workspace) destroy(ctx context.Context, c *calls, address string) error {
-	prior := w.State[address]
-	after, err := c.apply(ctx, prior, c.none().Value, c.none().Value, prior.Private)
-	record(w.State, address, after)
+func (w *Workspace) destroy(ctx context.Context, c *calls, change Change) error {
+	after, err := c.apply(ctx, w.State[change.Address], c.none().Value, c.none().Value, change.private)
+	record(w.State, change.Address, after)
 	return err
 }
 
 func (w *Workspace) apply(ctx context.Context, c *calls, change Change, instance tfconfig.Instance) error {
 	if change.Action == Replace {
-		if err := w.destroy(ctx, c, change.Address); err != nil {
+		if err := w.destroy(ctx, c, change); err != nil {
 			return err
 		}
 	}
@@ -48,9 +47,10 @@ func (w *Workspace) apply(ctx context.Context, c *calls, change Change, instance
 		prior = c.none()
 	}
 	var err error
-	if !change.Instance.Config.IsWhollyKnown() {
-		if err = c.validate(ctx, instance.Config); err == nil {
-			change, err = c.plan(ctx, prior, instance)
+	// Terraform plans everything again at apply. Only here can the answer differ.
+	if change.Action == Replace || !change.Instance.Config.IsWhollyKnown() {
+		if err = c.muted().validate(ctx, instance.Config); err == nil {
+			change, err = c.muted().plan(ctx, prior, instance)
 		}
 	}
 	if err == nil && !exists && w.BeforeCreate != nil {

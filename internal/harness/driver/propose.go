@@ -1,7 +1,10 @@
 package driver
 
 import (
+	"slices"
+
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
@@ -40,14 +43,39 @@ func proposeNested(nested tfconfig.Nested, prior, config cty.Value) cty.Value {
 			}
 			continue
 		}
-		// A block of a set has no position: it is the prior one that it would leave unchanged.
-		for _, candidate := range priors {
-			if propose(nested.Schema, candidate, block).RawEquals(candidate) {
-				blocks[i] = candidate
-			}
+		// A block of a set has no position. It is the first prior one that it
+		// would leave unchanged and that no other block has taken.
+		if at := slices.IndexFunc(priors, func(candidate cty.Value) bool {
+			return propose(nested.Schema, candidate, block).RawEquals(candidate)
+		}); at >= 0 {
+			blocks[i] = priors[at]
+			priors = slices.Delete(priors, at, at+1)
 		}
 	}
 	return nested.Collect(blocks)
+}
+
+// differsAt reports whether a plan may change the value at a path. Terraform
+// disregards a provider's demand for replacement where nothing changes.
+func differsAt(path *tftypes.AttributePath, prior, planned cty.Value) bool {
+	var steps cty.Path
+	for _, step := range path.Steps() {
+		switch step := step.(type) {
+		case tftypes.AttributeName:
+			steps = steps.GetAttr(string(step))
+		case tftypes.ElementKeyInt:
+			steps = steps.IndexInt(int(step))
+		case tftypes.ElementKeyString:
+			steps = steps.IndexString(string(step))
+		}
+	}
+	// A path that leads nowhere gives the zero value, which is null.
+	before, _ := steps.Apply(prior)
+	after, _ := steps.Apply(planned)
+	if before.IsNull() || after.IsNull() {
+		return before.IsNull() != after.IsNull()
+	}
+	return !before.RawEquals(after)
 }
 
 // normalize turns null lists of blocks into empty ones, as Terraform's core

@@ -3,8 +3,10 @@ package driver
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
@@ -58,6 +60,13 @@ func (c *calls) state(packed *tfprotov5.DynamicValue) cty.Value {
 }
 
 func (c *calls) none() Object { return Object{Type: c.name, Value: cty.NullVal(c.t)} }
+
+// muted returns calls whose warnings are dropped.
+func (c *calls) muted() *calls {
+	quiet := *c
+	quiet.warnings = nil
+	return &quiet
+}
 
 func (c *calls) validate(ctx context.Context, config cty.Value) error {
 	resp, err := c.server.ValidateResourceTypeConfig(ctx, &tfprotov5.ValidateResourceTypeConfigRequest{TypeName: c.name, Config: c.pack(config)})
@@ -120,13 +129,20 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 		if err := c.check(resp.Diagnostics); err != nil {
 			return change, err
 		}
-		replace = len(resp.RequiresReplace) > 0
+		replace = slices.ContainsFunc(resp.RequiresReplace, func(path *tftypes.AttributePath) bool {
+			return differsAt(path, prior.Value, change.Planned)
+		})
 	}
 	switch {
 	case prior.Value.IsNull():
 		change.Action = Create
 	case replace:
-		anew, err := c.plan(ctx, c.none(), instance)
+		// Terraform plans the successor with the private state of the first plan,
+		// and reports the warnings of only one of the two.
+		if !prior.Tainted {
+			c = c.muted()
+		}
+		anew, err := c.plan(ctx, Object{Type: c.name, Value: cty.NullVal(c.t), Private: change.private}, instance)
 		anew.Action, anew.Prior = Replace, prior.Value
 		return anew, err
 	case change.Planned.RawEquals(prior.Value):

@@ -45,13 +45,13 @@ func (w *Workspace) walk(p *Plan, visit func(tfconfig.Instance) (cty.Value, erro
 	var skipped []tfconfig.Message
 	for _, address := range slices.Sorted(maps.Keys(p.module.Resources)) {
 		if block := p.module.Resources[address]; w.Provider.Resources[block.Labels[0]] == nil {
-			skipped = append(skipped, tfconfig.Message{Where: block.DefRange, Text: address})
+			skipped = append(skipped, tfconfig.Message{Where: block.DefRange, Text: address, TopLevel: true})
 		} else {
 			_, _, _ = e.Resource(address) // its error is in failure
 		}
 	}
 	for _, block := range p.module.Others {
-		skipped = append(skipped, tfconfig.Message{Where: block.DefRange, Text: strings.Join(append([]string{block.Type}, block.Labels...), ".")})
+		skipped = append(skipped, tfconfig.Message{Where: block.DefRange, Text: strings.Join(append([]string{block.Type}, block.Labels...), "."), TopLevel: true})
 	}
 	p.Skipped, p.Notes = slices.Concat(skipped, e.Skipped), e.Notes
 	return failure

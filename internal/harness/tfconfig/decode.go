@@ -87,7 +87,9 @@ func (e *Evaluator) Body(block *hcl.Block, schema *Schema) (cty.Value, error) {
 	return decoder{e, Instance{ranges: map[string]hcl.Range{"": block.DefRange}}}.body(block.Body, block.Body, schema, nil, "")
 }
 
-func (e *Evaluator) note(where hcl.Range, text string) { addOnce(&e.Notes, Message{where, text}) }
+func (e *Evaluator) note(where hcl.Range, text string) {
+	addOnce(&e.Notes, Message{Where: where, Text: text})
+}
 
 func addOnce(messages *[]Message, m Message) {
 	if !slices.Contains(*messages, m) {
@@ -126,7 +128,7 @@ func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix s
 	}
 	for _, block := range content.Blocks {
 		if block.Type == "dynamic" && !s.Type.HasAttribute(block.Labels[0]) {
-			addOnce(&d.Skipped, Message{block.DefRange, label(prefix + block.Labels[0])})
+			addOnce(&d.Skipped, Message{Where: block.DefRange, Text: label(prefix + block.Labels[0])})
 		}
 	}
 	for _, nested := range s.Blocks {
@@ -189,7 +191,7 @@ func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) erro
 		if s.Type.HasAttribute(name) {
 			return failf(attributes[name].Range, "%s is a block: write %s { ... } without the equals sign", name, name)
 		}
-		addOnce(&d.Skipped, Message{attributes[name].NameRange, label(prefix + name)})
+		addOnce(&d.Skipped, Message{Where: attributes[name].NameRange, Text: label(prefix + name)})
 	}
 	native, ok := source.(*hclsyntax.Body)
 	if !ok {
@@ -202,7 +204,7 @@ func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) erro
 		case s.Type.HasAttribute(block.Type):
 			return failf(block.DefRange(), "%s is an attribute: write %s = ...", block.Type, block.Type)
 		default:
-			addOnce(&d.Skipped, Message{block.DefRange(), label(prefix + block.Type)})
+			addOnce(&d.Skipped, Message{Where: block.DefRange(), Text: label(prefix + block.Type)})
 		}
 	}
 	return nil

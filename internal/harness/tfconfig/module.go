@@ -29,6 +29,8 @@ type Module struct {
 type Message struct {
 	Where hcl.Range
 	Text  string
+	// TopLevel marks a remark about a whole resource, data source or the like.
+	TopLevel bool
 }
 
 func (m Message) Error() string {
@@ -36,7 +38,7 @@ func (m Message) Error() string {
 }
 
 func failf(where hcl.Range, format string, args ...any) error {
-	return Message{where, fmt.Sprintf(format, args...)}
+	return Message{Where: where, Text: fmt.Sprintf(format, args...)}
 }
 
 // firstError returns HCL's first complaint. Later ones tend to follow from it.
@@ -46,7 +48,7 @@ func firstError(diags hcl.Diagnostics, fallback hcl.Range) error {
 			if d.Subject != nil {
 				fallback = *d.Subject
 			}
-			return Message{fallback, strings.TrimSuffix(d.Summary+": "+d.Detail, ": ")}
+			return Message{Where: fallback, Text: strings.TrimSuffix(d.Summary+": "+d.Detail, ": ")}
 		}
 	}
 	return nil
