@@ -7,22 +7,7 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-const (
-	scopePrefix  = "https://www.googleapis.com/auth/"
-	poolDefaults = "autoprovisioningNodePoolDefaults"
-)
-
-func scopes(names ...string) list {
-	urls := make(list, len(names))
-	for i, name := range names {
-		urls[i] = scopePrefix + name
-	}
-	return urls
-}
-
-func defaultScopes() list {
-	return scopes("devstorage.read_only", "logging.write", "monitoring", "service.management.readonly", "servicecontrol", "trace.append")
-}
+const poolDefaults = "autoprovisioningNodePoolDefaults"
 
 // setPoolAutoscaling replaces a pool's autoscaling whole.
 func (e *Emulator) setPoolAutoscaling(pool, sent object) error {
@@ -35,12 +20,14 @@ func (e *Emulator) setPoolAutoscaling(pool, sent object) error {
 	low, high := jsontree.Int(sent, "minNodeCount"), jsontree.Int(sent, "maxNodeCount")
 	totalLow, totalHigh := jsontree.Int(sent, "totalMinNodeCount"), jsontree.Int(sent, "totalMaxNodeCount")
 	switch {
-	case high == 0 && totalHigh == 0:
+	case high == 0 && totalHigh == 0 && len(jsontree.Get[object](pool, "placementPolicy")) == 0:
 		return invalid("Node_pool_autoscaling.max_node_count and node_pool_autoscaling.total_max_node_count cannot be both set to zero.")
 	case low|high != 0 && totalLow|totalHigh != 0:
 		return invalid("Per-zone and total node counts are mutually exclusive.")
 	case low < 0 || totalLow < 0 || low > high || totalLow > totalHigh:
 		return invalid("The minimum node count must be between zero and the maximum.")
+	case jsontree.Get[bool](pool, "config.flexStart") && sent["locationPolicy"] == "BALANCED":
+		return invalid("Flex-start node pools do not support the BALANCED location policy.")
 	case e.speaks(NoLocationPolicy) && sent["locationPolicy"] != nil:
 		return invalid("A location policy needs version 1.24.1-gke.800 or later.")
 	}
@@ -136,17 +123,11 @@ func (e *Emulator) fillPoolDefaults(defaults object) error {
 	case granted == nil:
 		granted = defaultScopes()
 	}
-	added := scopes("monitoring")
-	if e.speaks(ExtraScopes) {
-		added = scopes("monitoring", "monitoring.write", "logging.write")
+	if !e.speaks(MonitoringWriteScope) {
+		granted = withScopes(granted, "monitoring")
 	}
-	for _, scope := range added {
-		if !slices.Contains(granted, scope) && !slices.Contains(granted, node(scopePrefix+"cloud-platform")) {
-			granted = append(granted, scope)
-		}
-	}
-	defaults["oauthScopes"] = granted
-	fill(defaults, object{"imageType": "COS_CONTAINERD", "serviceAccount": "default", "management": object{"autoRepair": true, "autoUpgrade": true}})
+	defaults["oauthScopes"] = e.addScopes(granted)
+	fill(defaults, object{"imageType": defaultImageType, "serviceAccount": "default", "management": object{"autoRepair": true, "autoUpgrade": true}})
 	if defaults["minCpuPlatform"] == "automatic" {
 		delete(defaults, "minCpuPlatform")
 	}
@@ -165,7 +146,7 @@ func fillUpgradeSettings(upgrade object) error {
 		return invalid("Surge settings need the SURGE strategy.")
 	case standard["batchPercentage"] != nil && standard["batchNodeCount"] != nil,
 		standard != nil && blueGreen["autoscaledRolloutPolicy"] != nil:
-		return invalid("Invalid value in blueGreenSettings (oneof): more than one field is set.")
+		return tooManyOf("blueGreenSettings")
 	case len(blueGreen) == 0 && upgrade["strategy"] == "SURGE":
 		delete(upgrade, "blueGreenSettings")
 	}

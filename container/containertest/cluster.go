@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"reflect"
 	"regexp"
 	"slices"
 
@@ -14,10 +13,10 @@ import (
 )
 
 const (
-	currentVersion = "1.35.5-gke.100"
-	newPoolKubelet = "nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig"
-	autoKubelet    = "nodePoolAutoConfig.nodeKubeletConfig"
-	readOnlyPort   = "insecureKubeletReadonlyPortEnabled"
+	newPoolDefaults = "nodePoolDefaults.nodeConfigDefaults"
+	newPoolKubelet  = newPoolDefaults + ".nodeKubeletConfig"
+	autoKubelet     = "nodePoolAutoConfig.nodeKubeletConfig"
+	readOnlyPort    = "insecureKubeletReadonlyPortEnabled"
 
 	noPoolDefaults = "Setting node_pool_defaults.node_config_defaults.node_kubelet_config is not allowed on GKE Autopilot clusters."
 )
@@ -28,14 +27,9 @@ type cluster struct {
 	// project is empty for a seeded cluster, which is in every project.
 	project string
 	body    object
-	// hidden has, by pool name, what GKE knows of a pool and no reply shows.
+	// hidden has the facts of each pool, by its name.
 	hidden  map[string]poolFacts
 	running *operation
-}
-
-type poolFacts struct {
-	// taintsGPUs is whether GKE taints the pool for its GPUs. That is settled when the pool is made.
-	taintsGPUs bool
 }
 
 // draft returns a copy for a write to change. It shares the pools, so that a
@@ -51,8 +45,11 @@ func (c *cluster) draft() *cluster {
 
 func (c *cluster) in(at *call) bool {
 	location := c.body["location"]
-	return (c.project == "" || c.project == at.project || at.project == projectNumber) &&
-		(location == nil || location == at.location || at.location == "-")
+	return c.inProject(at.project) && (location == nil || location == at.location || at.location == "-")
+}
+
+func (c *cluster) inProject(project string) bool {
+	return c.project == "" || c.project == project || project == projectNumber
 }
 
 func (c *cluster) busy() bool      { return c.running != nil && !c.running.done() }
@@ -118,12 +115,6 @@ func (e *Emulator) createFirstPools(at *call, c *cluster) error {
 
 // describe adds the fields that real clients expect of any cluster.
 func describe(at *call, body object) {
-	region, locations := at.location, list{at.location}
-	if zone.MatchString(region) {
-		region = region[:len(region)-2]
-	} else {
-		locations = list{region + "-a", region + "-b", region + "-c"}
-	}
 	network := path.Base(cmp.Or(jsontree.Get[string](body, "network"), "default"))
 	subnetwork := path.Base(cmp.Or(jsontree.Get[string](body, "subnetwork"), "default"))
 	maps.Copy(body, object{
@@ -133,20 +124,20 @@ func describe(at *call, body object) {
 	})
 	touch(body)
 	fill(body, object{
-		"locations": locations, "autopilot": object{}, "addonsConfig": object{}, "legacyAbac": object{},
+		"locations": at.zones(), "autopilot": object{}, "addonsConfig": object{}, "legacyAbac": object{},
 		"ipAllocationPolicy": object{}, "shieldedNodes": object{"enabled": true},
 	})
 	fill(jsontree.Ensure(body, "masterAuth"), object{"clusterCaCertificate": "bm9uZQ=="})
 	fill(jsontree.Ensure(body, "maintenancePolicy"), object{"resourceVersion": "0"})
 	fill(jsontree.Ensure(body, "networkConfig"), object{
 		"network":    "projects/" + at.project + "/global/networks/" + network,
-		"subnetwork": "projects/" + at.project + "/regions/" + region + "/subnetworks/" + subnetwork,
+		"subnetwork": at.subnetworkPath(subnetwork),
 	})
 }
 
 func (e *Emulator) setClusterKubelet(c *cluster, holder string, sent object) error {
 	for key := range sent {
-		if _, known := fieldOf(reflect.TypeFor[beta.NodeKubeletConfig](), key); known && key != readOnlyPort {
+		if hasField[beta.NodeKubeletConfig](key) && key != readOnlyPort {
 			return invalid("Only insecure_kubelet_readonly_port_enabled can be set in %s.", holder)
 		}
 	}

@@ -44,8 +44,9 @@ func (e *Emulator) Get(resource string) ([]byte, error) {
 
 // Set changes a resource behind the client's back, as gcloud or GKE would. The
 // path is of JSON names, such as "config.kubeletConfig.cpuCfsQuota", and the
-// value is JSON, where null removes the field. Nothing is filled in. A field
-// that the Go client lacks needs the dialect [NewerAPI].
+// value is JSON, where null removes the field. Nothing is filled in, but the
+// boot disk's size and type change under both of their names. A field that the
+// Go client lacks needs the dialect [NewerAPI].
 func (e *Emulator) Set(resource, path, value string) error {
 	parsed, err := jsontree.Parse([]byte(value))
 	if err != nil {
@@ -72,6 +73,14 @@ func (e *Emulator) Set(resource, path, value string) error {
 		delete(jsontree.Get[object](body, parent), key)
 	} else {
 		jsontree.Ensure(body, parent)[key] = parsed
+	}
+	if strings.HasPrefix(path, "config.disk") || strings.HasPrefix(path, "config.bootDisk") {
+		config, disk := jsontree.Ensure(body, "config"), jsontree.Ensure(change, "config")
+		if disk["bootDisk"] != nil {
+			disk["bootDisk"] = config["bootDisk"]
+		}
+		// The value is already stored, so a size that a request could not have stays under its one name.
+		_ = setBootDisk(config, disk)
 	}
 	if path == "config" || path == "config.taints" {
 		c.noteGPUTaint(body)

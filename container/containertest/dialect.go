@@ -4,7 +4,7 @@ package containertest
 // emulator's default where the evidence leaves it open. Dialects combine.
 type Dialect string
 
-// The dialects that were recorded or documented.
+// The dialects that were recorded, documented or reported.
 const (
 	// BareKubelet fills nothing into a kubelet configuration, as in 2024.
 	BareKubelet Dialect = "bare-kubelet"
@@ -22,6 +22,15 @@ const (
 	// SlowOperations finishes an operation at its second poll. Until then an
 	// update has no effect, and the cluster refuses other writes as busy.
 	SlowOperations Dialect = "slow-operations"
+	// BarePools leaves out of a new pool what older replies lack: GKE's resource
+	// labels, bootDisk, nodeImageConfig, effectiveCgroupMode, the network tier
+	// and the cluster's choice of private nodes.
+	BarePools Dialect = "bare-pools"
+	// MonitoringWriteScope appends the monitoring.write scope, and no other, to
+	// scopes that do not allow monitoring.
+	MonitoringWriteScope Dialect = "monitoring-write-scope"
+	// RewrittenNodeCount makes a resize overwrite the pool's initialNodeCount.
+	RewrittenNodeCount Dialect = "rewritten-node-count"
 )
 
 // The dialects for what is unknown.
@@ -41,6 +50,27 @@ const (
 	// NewerAPI stores fields that the Go client lacks, at any depth, where
 	// requests, seeds and [Emulator.Set] otherwise refuse them.
 	NewerAPI Dialect = "newer-api"
+	// MergedBlocks keeps a field that an update omits from a pool's
+	// containerdConfig, nodeNetworkConfig, bootDisk or nodeDrainConfig.
+	MergedBlocks Dialect = "merged-blocks"
+	// StrictNetwork refuses an update that has a network field which cannot
+	// change, even with the value that the pool holds.
+	StrictNetwork Dialect = "strict-network"
+	// RefusedGKELabels refuses an update that has a goog-gke resource label.
+	RefusedGKELabels Dialect = "refused-gke-labels"
+	// LostGKELabels drops GKE's own resource labels, and its gVisor label, in an
+	// update that omits them.
+	LostGKELabels Dialect = "lost-gke-labels"
+	// NoLiveUpdates refuses an update that asks not to drain the nodes.
+	NoLiveUpdates Dialect = "no-live-updates"
+	// TagIDs returns resource manager tags by ID, however they were written.
+	TagIDs Dialect = "tag-ids"
+	// MachineExtras fills in the GPU, gVNIC and placement policy that go with an
+	// accelerator-optimised machine type.
+	MachineExtras Dialect = "machine-extras"
+	// IgnoredUpdates accepts and ignores an update of a pool's accelerators,
+	// flex-start, run duration, queued provisioning or confidential instance type.
+	IgnoredUpdates Dialect = "ignored-updates"
 )
 
 // Dialects lists every dialect.
@@ -48,5 +78,7 @@ func Dialects() []Dialect {
 	return []Dialect{
 		BareKubelet, NoImagePulls, OpenReadOnlyPort, NoLocationPolicy, NoIdleDefaults, EmptyAutoscaling,
 		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes, ResentTaints, NewerAPI,
+		BarePools, MonitoringWriteScope, RewrittenNodeCount, MergedBlocks, StrictNetwork, RefusedGKELabels, LostGKELabels,
+		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates,
 	}
 }

@@ -25,12 +25,6 @@ import (
 // maxBody is the most bytes that a request's body may have. A larger one gets 413.
 const maxBody = 4 << 20
 
-type (
-	node   = jsontree.Node
-	list   = jsontree.List
-	object = jsontree.Object
-)
-
 // Emulator is an in-memory GKE and an [http.Handler]. It is safe for concurrent use.
 type Emulator struct {
 	dialects []Dialect

@@ -36,9 +36,7 @@ func (e *Emulator) setKubelet(c *cluster, config, sent object, creating bool) er
 			fill(kubelet, object{"maxParallelImagePulls": pulls})
 		}
 	}
-	if config["kubeletConfig"] = kubelet; len(kubelet) == 0 {
-		delete(config, "kubeletConfig")
-	}
+	put(config, "kubeletConfig", kubelet)
 	return nil
 }
 

@@ -1,14 +1,32 @@
 package containertest
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-
-	beta "google.golang.org/api/container/v1beta1"
 
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
+
+const maxPoolName = 40
+
+// poolFacts is what GKE knows of a pool and its description does not say.
+type poolFacts struct {
+	// taintsGPUs is whether GKE taints the pool for its GPUs. That is settled when the pool is made.
+	taintsGPUs bool
+	// customImage is whether the user chose the image, which then no longer follows the version.
+	customImage bool
+	// size is the number of nodes in each zone.
+	size int64
+}
+
+func (c *cluster) facts(pool node) poolFacts { return c.hidden[jsontree.Get[string](pool, "name")] }
+
+func (c *cluster) note(pool node, change func(*poolFacts)) {
+	facts := c.facts(pool)
+	change(&facts)
+	c.hidden[jsontree.Get[string](pool, "name")] = facts
+}
 
 func (c *cluster) allowPoolCalls() error {
 	if c.autopilot() {
@@ -54,95 +72,46 @@ func (e *Emulator) createPool(at *call, c *cluster) error {
 	return e.addPool(at, c, jsontree.Ensure(at.body, "nodePool"))
 }
 
-func (e *Emulator) addPool(at *call, c *cluster, pool object) error {
+func (e *Emulator) addPool(at *call, c *cluster, pool object) (err error) {
 	name := jsontree.Get[string](pool, "name")
-	if !validName.MatchString(name) {
-		return invalid("Node_pool.name %q is not a valid name.", name)
+	if !validName.MatchString(name) || len(name) > maxPoolName {
+		return invalid("Node_pool.name %q is not a valid name of at most %d characters.", name, maxPoolName)
 	} else if c.poolIndex(name) >= 0 {
 		return alreadyExists("clusters/" + at.name + "/nodePools/" + name)
 	}
-	config := jsontree.Ensure(pool, "config")
-	fill(config, object{
-		"machineType": "e2-medium", "diskSizeGb": 100, "diskType": "pd-balanced", "imageType": "COS_CONTAINERD",
-		"serviceAccount": "default", "oauthScopes": defaultScopes(), "metadata": object{"disable-legacy-endpoints": "true"},
-		"shieldedInstanceConfig": object{"enableIntegrityMonitoring": true},
-	})
+	if pool["version"], err = c.nodeVersion(jsontree.Get[string](pool, "version")); err != nil {
+		return err
+	}
 	fill(pool, object{
-		"management": object{"autoRepair": true, "autoUpgrade": true}, "upgradeSettings": object{"maxSurge": 1, "strategy": "SURGE"},
-		"locations": c.body["locations"], "version": currentVersion,
+		"management": object{"autoRepair": true, "autoUpgrade": true}, "upgradeSettings": object{"maxSurge": 1},
+		"locations": jsontree.Copy(c.body["locations"]),
 	})
+	fill(pool, object{"locations": at.zones()})
+	e.setLocations(at, pool, jsontree.Get[list](pool, "locations"))
+	setPoolMaintenance(pool, jsontree.Get[object](pool, "maintenancePolicy"))
 	touch(pool)
+	pool["selfLink"] = at.link(at.project, "clusters/"+at.name+"/nodePools/"+name)
 	if pool["status"] = at.fault.poolStatus(); pool["status"] != "RUNNING" {
 		pool["statusMessage"], pool["conditions"] = stockout, list{object{"code": "GCE_STOCKOUT", "canonicalCode": "RESOURCE_EXHAUSTED", "message": stockout}}
 	}
-	pool["selfLink"] = at.link(at.project, "clusters/"+at.name+"/nodePools/"+name)
 
-	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name)}
-	autoscaling := jsontree.Get[object](pool, "autoscaling")
-	for _, err := range []error{
+	config := jsontree.Ensure(pool, "config")
+	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name), customImage: len(jsontree.Get[object](config, "nodeImageConfig")) > 0}
+	c.body["nodePools"] = append(c.pools(), pool)
+	// Each step reads what the earlier ones filled in. The first error is the answer.
+	return cmp.Or(
+		c.resize(pool, jsontree.Int(pool, "initialNodeCount")),
+		fillUpgradeSettings(jsontree.Ensure(pool, "upgradeSettings")),
+		e.fillNetwork(at, c, pool),
+		e.fillNodeConfig(c, pool),
+		refreshNodeConfig(c, pool),
+		checkLinux(jsontree.Get[object](config, "linuxNodeConfig")),
+		setAccelerators(pool, jsontree.Get[list](config, "accelerators")),
 		e.setKubelet(c, config, jsontree.Get[object](config, "kubeletConfig"), true),
 		e.setTaints(c, pool, jsontree.Get[list](config, "taints"), true),
-		setLabels(config, jsontree.Get[object](config, "labels")),
-		e.setPoolAutoscaling(pool, autoscaling),
-	} {
-		if err != nil {
-			return err
-		}
-	}
-	c.body["nodePools"] = append(c.pools(), pool)
-	return nil
-}
-
-func (e *Emulator) updatePool(at *call, c *cluster) error {
-	pool, err := c.editPool(at)
-	if err != nil {
-		return err
-	}
-	sent, config := at.body, jsontree.Ensure(pool, "config")
-	for _, address := range []string{"name", "projectId", "zone", "clusterId", "nodePoolId", "etag"} {
-		delete(sent, address)
-	}
-	if len(sent) == 0 {
-		return invalid("At least one of ['node_version', 'image_type', 'taints', 'labels', 'kubelet_config', 'machine_type'] must be specified.")
-	}
-	taints := usersTaints(c, pool)
-	for _, field := range slices.Sorted(maps.Keys(sent)) {
-		switch {
-		case field == "kubeletConfig":
-			err = e.setKubelet(c, config, jsontree.Get[object](sent, field), false)
-		case field == "labels":
-			err = setLabels(config, jsontree.Get[object](sent, "labels.labels"))
-		case field == "taints":
-			taints = jsontree.Get[list](sent, "taints.taints")
-		case field == "nodeVersion":
-			pool["version"] = sent[field]
-		case store[beta.UpdateNodePoolRequest, beta.NodeConfig](sent, field, "", config):
-		case store[beta.UpdateNodePoolRequest, beta.NodePool](sent, field, "", pool):
-		default:
-			err = invalid("The emulator does not model updates of %s.", field)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if sent["taints"] == nil && sent["machineType"] == nil && sent["taintConfig"] == nil {
-		return nil
-	}
-	return e.setTaints(c, pool, taints, false)
-}
-
-func (e *Emulator) setAutoscaling(at *call, c *cluster) error {
-	pool, err := c.editPool(at)
-	if err != nil {
-		return err
-	}
-	return e.setPoolAutoscaling(pool, jsontree.Ensure(at.body, "autoscaling"))
-}
-
-// setSize changes nothing in a reply: the size lives in Compute Engine.
-func (*Emulator) setSize(at *call, c *cluster) error {
-	_, err := c.editPool(at)
-	return err
+		setLabels(config, jsontree.Get[object](config, "labels"), true),
+		e.setPoolAutoscaling(pool, jsontree.Get[object](pool, "autoscaling")),
+	)
 }
 
 func (*Emulator) deletePool(at *call, c *cluster) error {

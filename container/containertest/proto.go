@@ -13,38 +13,15 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-// The client's structs stand in for the proto schema. They cannot say which
-// fields have presence, are Durations or are enums, so those are listed here.
 var (
-	hasPresence = []string{
-		"cpuCfsQuota", "insecureKubeletReadonlyPortEnabled", "singleProcessOomKill", "shutdownGracePeriodSeconds",
-		"shutdownGracePeriodCriticalPodsSeconds", "batchNodeCount", "batchPercentage",
-	}
-	durations = []string{"containerLogMonitorInterval", "nodePoolSoakDuration", "batchSoakDuration", "waitForDrainDuration", "delay"}
-	// The first value of each enum is its zero.
-	enums = map[string][]string{
-		"NodePoolAutoscaling.locationPolicy":         {"LOCATION_POLICY_UNSPECIFIED", "BALANCED", "ANY"},
-		"ClusterAutoscaling.autoscalingProfile":      {"PROFILE_UNSPECIFIED", "OPTIMIZE_UTILIZATION", "BALANCED"},
-		"ClusterAutoscaling.autopilotGeneralProfile": {"AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED", "NO_PERFORMANCE", "NONE"},
-		"UpgradeSettings.strategy":                   {"NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED", "BLUE_GREEN", "SURGE", "SHORT_LIVED"},
-		"NodeTaint.effect":                           {"EFFECT_UNSPECIFIED", "NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"},
-	}
 	durationSyntax = regexp.MustCompile(`^(-?\d{1,12})(?:\.(\d{1,9}))?s$`)
+	// unspecified matches the zero of the enums that are not checked.
+	unspecified = regexp.MustCompile(`^[A-Z0-9_]*UNSPECIFIED$`)
 )
-
-func fieldOf(message reflect.Type, name string) (reflect.StructField, bool) {
-	for i := range message.NumField() {
-		f := message.Field(i)
-		if tag, _, _ := strings.Cut(f.Tag.Get("json"), ","); tag == name && tag != "-" && tag != "" {
-			return f, true
-		}
-	}
-	return reflect.StructField{}, false
-}
 
 // parser reads JSON as a proto3 server does.
 type parser struct {
-	// keepUnknown stores a field that the client's structs lack, as it is.
+	// keepUnknown stores a field or an enum value that the client lacks, as it is.
 	keepUnknown bool
 }
 
@@ -59,7 +36,7 @@ func (p parser) message(message reflect.Type, n node, path string) (object, erro
 	}
 	held := object{}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		f, ok := fieldOf(message, name)
+		f, ok := fieldsOf(message)[name]
 		switch {
 		case !ok && !p.keepUnknown:
 			return nil, invalid("Invalid JSON payload received. Unknown name %q at '%s': Cannot find field.", name, path)
@@ -70,14 +47,14 @@ func (p parser) message(message reflect.Type, n node, path string) (object, erro
 			continue
 		}
 		at := strings.TrimPrefix(path+"."+name, ".")
-		value, zero, err := p.value(f.Type, strings.HasSuffix(f.Tag.Get("json"), ",string"), sent[name], at)
-		if text, ok := value.(string); ok && err == nil {
-			value, zero, err = parseText(message.Name(), name, text, zero, at)
+		value, zero, err := p.value(f.Type, f.quoted, sent[name], at)
+		if text, ok := value.(string); ok && err == nil && !f.quoted {
+			value, zero, err = p.text(f, text, at)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if !zero || slices.Contains(hasPresence, name) || message.Name() == "ScaleToZeroConfig" {
+		if !zero || f.hasPresence {
 			held[name] = value
 		}
 	}
@@ -151,16 +128,21 @@ func parseNumber(kind reflect.Kind, quoted bool, text string) (value node, zero,
 	return json.Number(text), i == 0, err == nil && i >= math.MinInt32 && i <= math.MaxInt32
 }
 
-func parseText(message, name, text string, zero bool, path string) (node, bool, error) {
-	if values, ok := enums[message+"."+name]; ok && !zero {
-		if !slices.Contains(values, text) {
-			return nil, false, badValue(path, text)
-		}
-		return text, text == values[0], nil
+// text reads a field that JSON spells as a string, and reports whether it is the field's zero.
+func (p parser) text(f field, text, path string) (node, bool, error) {
+	switch {
+	case f.duration:
+		return parseDuration(text, path)
+	case f.values == nil || text == "":
+		return text, text == "" || unspecified.MatchString(text), nil
+	case !slices.Contains(f.values, text) && !p.keepUnknown:
+		return nil, false, badValue(path, text)
+	default:
+		return text, text == f.values[0], nil
 	}
-	if !slices.Contains(durations, name) {
-		return text, zero, nil
-	}
+}
+
+func parseDuration(text, path string) (node, bool, error) {
 	m := durationSyntax.FindStringSubmatch(text)
 	if m == nil {
 		return nil, false, invalid("Invalid value at '%s' (type.googleapis.com/google.protobuf.Duration): %q must be seconds that end in 's'.", path, text)
@@ -183,8 +165,8 @@ func badValue(path string, n node) error {
 func store[Request, Resource any](sent object, field, prefix string, held object) bool {
 	name := strings.TrimPrefix(field, prefix)
 	name = strings.ToLower(name[:min(1, len(name))]) + name[min(1, len(name)):]
-	from, fromOK := fieldOf(reflect.TypeFor[Request](), field)
-	to, toOK := fieldOf(reflect.TypeFor[Resource](), name)
+	from, fromOK := fieldsOf(reflect.TypeFor[Request]())[field]
+	to, toOK := fieldsOf(reflect.TypeFor[Resource]())[name]
 	if !fromOK || !toOK || from.Type != to.Type {
 		return false
 	}

@@ -18,6 +18,11 @@ func invalid(format string, args ...any) error {
 	return &refusal{code: http.StatusBadRequest, status: "INVALID_ARGUMENT", reason: "badRequest", message: fmt.Sprintf(format, args...)}
 }
 
+// tooManyOf refuses a message that has more than one member of a oneof.
+func tooManyOf(message string) error {
+	return invalid("Invalid value in %s (oneof): more than one field is set.", message)
+}
+
 func notFound(what string) error {
 	return &refusal{code: http.StatusNotFound, status: "NOT_FOUND", reason: "notFound", message: "Not found: " + what + "."}
 }

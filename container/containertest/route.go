@@ -14,7 +14,7 @@ import (
 
 // Providers before 5.0 repeat the version when the endpoint is plain HTTP.
 var apiPath = regexp.MustCompile(`^(?:/(v1|v1beta1))+/projects/([^/]+)/(?:locations|zones)/([^/]+)/` +
-	`(clusters|operations)(?:/([^/:]+)(?:/(nodePools)(?:/([^/:]+))?)?)?(:\w+)?$`)
+	`(clusters|operations|server[cC]onfig)(?:/([^/:]+)(?:/(nodePools)(?:/([^/:]+))?)?)?(:\w+)?$`)
 
 // call is one request, taken apart.
 type call struct {
@@ -47,12 +47,17 @@ var writes = map[string]write{
 
 	"POST clusters/*/nodePools/*:setAutoscaling": method[gke.SetNodePoolAutoscalingRequest, beta.SetNodePoolAutoscalingRequest](
 		"UPDATE_CLUSTER", (*Emulator).setAutoscaling),
+	"POST clusters/*/nodePools/*:setManagement": method[gke.SetNodePoolManagementRequest, beta.SetNodePoolManagementRequest](
+		"SET_NODE_POOL_MANAGEMENT", (*Emulator).setManagement),
 	"POST clusters/*/nodePools/*:setSize": method[gke.SetNodePoolSizeRequest, beta.SetNodePoolSizeRequest](
 		"SET_NODE_POOL_SIZE", (*Emulator).setSize),
 }
 
 func (e *Emulator) route(c *call, path string) (object, error) {
 	noRoute := notFound("the emulator has no route for " + c.method + " " + path)
+	if m := computePath.FindStringSubmatch(path); m != nil && c.method == http.MethodGet {
+		return e.instanceGroupManagers(m[1], m[2], m[3])
+	}
 	m := apiPath.FindStringSubmatch(path)
 	if m == nil {
 		return nil, noRoute
@@ -72,6 +77,8 @@ func (e *Emulator) route(c *call, path string) (object, error) {
 		return nil, noRoute
 	}
 	switch pattern {
+	case "serverConfig", "serverconfig":
+		return serverConfig(), nil
 	case "operations":
 		return e.listOperations(c), nil
 	case "operations/*":
@@ -110,6 +117,16 @@ func (e *Emulator) find(c *call) (*cluster, error) {
 }
 
 var zone = regexp.MustCompile(`-[a-z]$`)
+
+func (c *call) region() string { return zone.ReplaceAllString(c.location, "") }
+
+// zones returns the zones of a cluster that names none.
+func (c *call) zones() list {
+	if zone.MatchString(c.location) {
+		return list{c.location}
+	}
+	return list{c.location + "-a", c.location + "-b", c.location + "-c"}
+}
 
 // place spells the location as GKE's links do.
 func (c *call) place() string {
@@ -158,20 +175,4 @@ func listing(key string, items list) object {
 	reply := object{}
 	put(reply, key, items)
 	return reply
-}
-
-// put sets a field, or leaves it out if it is an empty list, as proto3 does.
-func put(message object, key string, items list) {
-	if message[key] = items; len(items) == 0 {
-		delete(message, key)
-	}
-}
-
-// fill sets the fields that message lacks.
-func fill(message, defaults object) {
-	for key, value := range defaults {
-		if message[key] == nil && value != nil {
-			message[key] = value
-		}
-	}
 }

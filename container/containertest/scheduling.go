@@ -32,9 +32,9 @@ func ownTaints(c *cluster, pool object) list {
 		applies    bool
 		key, value string
 	}{
-		{c.hidden[jsontree.Get[string](pool, "name")].taintsGPUs && hasGPUs(pool), gpuKey, "present"},
+		{c.facts(pool).taintsGPUs && hasGPUs(pool), gpuKey, "present"},
 		{tpuMachine.MatchString(text("machineType")), "google.com/tpu", "present"},
-		{jsontree.At(pool, "config.sandboxConfig") != nil, sandboxKey, "gvisor"},
+		{usesGVisor(jsontree.At(pool, "config")), sandboxKey, "gvisor"},
 		{strings.HasPrefix(strings.ToUpper(text("imageType")), "WINDOWS"), "node.kubernetes.io/os", "windows"},
 		{jsontree.Get[bool](pool, "queuedProvisioning.enabled"), "cloud.google.com/gke-queued", "true"},
 		{c.autopilot() && pool["name"] == "default-pool", "cloud.google.com/gke-quick-remove", "true"},
@@ -55,6 +55,10 @@ func (c *cluster) hasPlainPoolBesides(name string) bool {
 
 func hasGPUs(pool node) bool { return len(jsontree.Get[list](pool, "config.accelerators")) > 0 }
 
+func usesGVisor(config node) bool {
+	return jsontree.At(config, "sandboxConfig.type") == "GVISOR" || jsontree.At(config, "sandboxConfig.sandboxType") == "gvisor"
+}
+
 func gkeTaint(key, value string) object {
 	return object{"key": key, "value": value, "effect": "NO_SCHEDULE"}
 }
@@ -66,10 +70,8 @@ func containsTaint(taints list, taint node) bool {
 // noteGPUTaint records that GKE does not taint a GPU pool which lacks the taint.
 // It is for pools whose taints were seeded or set rather than requested.
 func (c *cluster) noteGPUTaint(pool node) {
-	name := jsontree.Get[string](pool, "name")
-	if facts := c.hidden[name]; hasGPUs(pool) && !containsTaint(jsontree.Get[list](pool, "config.taints"), gkeTaint(gpuKey, "present")) {
-		facts.taintsGPUs = false
-		c.hidden[name] = facts
+	if hasGPUs(pool) && !containsTaint(jsontree.Get[list](pool, "config.taints"), gkeTaint(gpuKey, "present")) {
+		c.note(pool, func(facts *poolFacts) { facts.taintsGPUs = false })
 	}
 }
 
@@ -115,8 +117,8 @@ func (e *Emulator) ordered(items list, field string) list {
 	return items
 }
 
-// setLabels replaces the user's labels.
-func setLabels(config, sent object) error {
+// setLabels replaces the user's labels. The gVisor label is GKE's own.
+func setLabels(config, sent object, withOwn bool) error {
 	labels := object{}
 	for _, key := range slices.Sorted(maps.Keys(sent)) {
 		switch {
@@ -127,11 +129,9 @@ func setLabels(config, sent object) error {
 		}
 		labels[key] = sent[key]
 	}
-	if config["sandboxConfig"] != nil {
+	if withOwn && usesGVisor(config) {
 		labels[sandboxKey] = "gvisor"
 	}
-	if config["labels"] = labels; len(labels) == 0 {
-		delete(config, "labels")
-	}
+	put(config, "labels", labels)
 	return nil
 }

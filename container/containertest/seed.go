@@ -60,7 +60,9 @@ func (e *Emulator) Seed(description []byte) error {
 func (c *cluster) adopt(pool object) {
 	name := jsontree.Get[string](pool, "name")
 	fill(pool, object{"status": "RUNNING"})
-	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name)}
+	c.hidden[name] = poolFacts{
+		taintsGPUs: c.hasPlainPoolBesides(name), customImage: isCustom(pool["config"]), size: jsontree.Int(pool, "initialNodeCount"),
+	}
 	c.noteGPUTaint(pool)
 }
 

@@ -1,0 +1,39 @@
+package containertest
+
+import "slices"
+
+const scopePrefix = "https://www.googleapis.com/auth/"
+
+func scopes(names ...string) list {
+	urls := make(list, len(names))
+	for i, name := range names {
+		urls[i] = scopePrefix + name
+	}
+	return urls
+}
+
+func defaultScopes() list {
+	return scopes("devstorage.read_only", "logging.write", "monitoring", "service.management.readonly", "servicecontrol", "trace.append")
+}
+
+// withScopes appends the scopes that are missing. GKE adds none beside cloud-platform.
+func withScopes(granted list, names ...string) list {
+	for _, scope := range scopes(names...) {
+		if !slices.Contains(granted, scope) && !slices.Contains(granted, node(scopePrefix+"cloud-platform")) {
+			granted = append(granted, scope)
+		}
+	}
+	return granted
+}
+
+// addScopes appends the logging and monitoring scopes that the dialects add.
+func (e *Emulator) addScopes(granted list) list {
+	switch {
+	case e.speaks(ExtraScopes):
+		return withScopes(granted, "monitoring.write", "logging.write")
+	case e.speaks(MonitoringWriteScope) && !slices.Contains(granted, node(scopePrefix+"monitoring")):
+		return withScopes(granted, "monitoring.write")
+	default:
+		return granted
+	}
+}

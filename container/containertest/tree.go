@@ -1,0 +1,49 @@
+package containertest
+
+import (
+	"maps"
+
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+)
+
+type (
+	node   = jsontree.Node
+	list   = jsontree.List
+	object = jsontree.Object
+)
+
+// put sets a list or map field, or leaves it out if it is empty, as proto3 does.
+func put[T list | object](message object, key string, items T) {
+	if message[key] = items; len(items) == 0 {
+		delete(message, key)
+	}
+}
+
+// fill sets the fields that message lacks.
+func fill(message, defaults object) {
+	for key, value := range defaults {
+		if message[key] == nil && value != nil {
+			message[key] = value
+		}
+	}
+}
+
+// countSet counts the paths at which a message has a value.
+func countSet(message object, paths ...string) (count int) {
+	for _, path := range paths {
+		if jsontree.At(message, path) != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// sameValue compares two values, where an empty message is the same as none.
+func sameValue(a, b node) bool {
+	leaves := func(n node) map[string]string {
+		leaves := jsontree.Leaves(object{"value": n})
+		maps.DeleteFunc(leaves, func(_, text string) bool { return text == "{}" })
+		return leaves
+	}
+	return maps.Equal(leaves(a), leaves(b))
+}
