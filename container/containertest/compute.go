@@ -23,7 +23,9 @@ func (e *Emulator) setLocations(at *call, pool object, zones list) {
 			at.project, zone, at.name, name, checksum(at.location, at.name, name, zone)))
 	}
 	put(pool, "locations", zones)
-	put(pool, "instanceGroupUrls", urls)
+	if !e.speaks(NoInstanceGroups) {
+		put(pool, "instanceGroupUrls", urls)
+	}
 }
 
 // resize sets the number of nodes in each of a pool's zones.

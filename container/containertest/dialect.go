@@ -26,6 +26,9 @@ const (
 	// labels, bootDisk, nodeImageConfig, effectiveCgroupMode, the network tier
 	// and the cluster's choice of private nodes.
 	BarePools Dialect = "bare-pools"
+	// NoInstanceGroups gives a pool no instanceGroupUrls, so that a provider
+	// whose Compute Engine endpoint is not the emulator's has nothing to look up.
+	NoInstanceGroups Dialect = "no-instance-groups"
 	// MonitoringWriteScope appends the monitoring.write scope, and no other, to
 	// scopes that do not allow monitoring.
 	MonitoringWriteScope Dialect = "monitoring-write-scope"
@@ -79,6 +82,6 @@ func Dialects() []Dialect {
 		BareKubelet, NoImagePulls, OpenReadOnlyPort, NoLocationPolicy, NoIdleDefaults, EmptyAutoscaling,
 		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes, ResentTaints, NewerAPI,
 		BarePools, MonitoringWriteScope, RewrittenNodeCount, MergedBlocks, StrictNetwork, RefusedGKELabels, LostGKELabels,
-		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates,
+		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups,
 	}
 }

@@ -51,7 +51,8 @@ func New(dialects ...Dialect) (*Emulator, error) {
 // Server is an [Emulator] that listens on loopback.
 type Server struct {
 	*Emulator
-	// URL is the value for the Go client's option.WithEndpoint.
+	// URL is the value for the Go client's option.WithEndpoint. A provider that
+	// reads node counts needs URL + "/compute/v1/" as its compute_custom_endpoint.
 	URL string
 	// Endpoint is the value for a provider's container_custom_endpoint. It ends in /v1/.
 	Endpoint string

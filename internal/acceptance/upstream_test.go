@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -33,12 +34,18 @@ func newUpstream(t *testing.T, version string) upstream {
 		t.Skip("GKESHIM_UPSTREAM does not name a folder of terraform-provider-google releases; see docs/testing.md")
 	}
 	t.Parallel()
-	u := upstream{rig.New(t), t, t.TempDir()}
+	var dialects []containertest.Dialect
+	if strings.HasPrefix(version, "4.") {
+		// These releases predate GKE's own resource labels, and plan to remove them forever.
+		dialects = append(dialects, containertest.BarePools)
+	}
+	u := upstream{rig.New(t, dialects...), t, t.TempDir()}
 	binary := rig.Must(filepath.Abs(filepath.Join(root, "terraform-provider-google_v"+version)))
 	rig.Must(os.Stat(binary))
 	rig.Check(t, os.Symlink(binary, filepath.Join(u.dir, "terraform-provider-google")))
 	u.write("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides {\n\"hashicorp/google\" = %q\n}\n}\n", u.dir))
-	u.write("provider.tf", fmt.Sprintf("provider \"google\" {\nproject = \"p\"\naccess_token = \"none\"\ncontainer_custom_endpoint = %q\n}\n", u.GKE.Endpoint))
+	u.write("provider.tf", fmt.Sprintf("provider \"google\" {\nproject = \"p\"\naccess_token = \"none\"\ncontainer_custom_endpoint = %q\ncompute_custom_endpoint = %q\n}\n",
+		u.GKE.Endpoint, u.GKE.URL+"/compute/v1/"))
 	return u
 }
 

@@ -62,8 +62,8 @@ type Runner struct {
 	// Server, if set, makes the provider's protocol server, to put a wrapper around it.
 	Server func(*schema.Provider) tfprotov5.ProviderServer
 	// Arguments, if set, returns the HCL inside the provider block. The default
-	// sets project, access_token and container_custom_endpoint, as far as the
-	// provider has them. The endpoint ends in /v1/.
+	// sets project, access_token, container_custom_endpoint and
+	// compute_custom_endpoint, as far as the provider has them. The endpoint ends in /v1/.
 	Arguments func(endpoint string) string
 	// Update rewrites the plan, sent, held and state sections to what happened.
 	// It adds a missing plan or sent, and fills an empty held. It prints each
@@ -184,7 +184,9 @@ func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.
 		name, _, _ = strings.Cut(resourceType, "_")
 	}
 	var arguments strings.Builder
-	for _, argument := range [][2]string{{"project", s.project}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}} {
+	for _, argument := range [][2]string{
+		{"project", s.project}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}, {"compute_custom_endpoint", gke.URL + "/compute/v1/"},
+	} {
 		if p.Schema[argument[0]] != nil && r.Arguments == nil || argument[0] == "project" && r.OwnProject {
 			fmt.Fprintf(&arguments, "%s = %q\n", argument[0], argument[1])
 		}
