@@ -11,11 +11,13 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+
+	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
 const usage = `Usage:
-  gkeshim roundtrip [flags] FILE.tf [NEXT.tf ...]   plan and apply each version against the emulator
-  gkeshim emulator [flags]                          serve the GKE emulator
+  gkeshim roundtrip [flags] PATH [NEXT ...]   plan and apply each file or folder against the emulator
+  gkeshim emulator [flags]                    serve the GKE emulator
   gkeshim --version
 
 Run a command with --help for its flags.
@@ -36,12 +38,15 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}))
 }
 
-// console is where a command writes. Nothing can be done if that fails.
+// console is where a command writes. It escapes what a file could use to control
+// a terminal. Nothing can be done if a write fails.
 type console struct{ out, err io.Writer }
 
-func (c console) print(text string) { _, _ = io.WriteString(c.out, text) }
+func (c console) print(text string) { _, _ = io.WriteString(c.out, textfile.Escape(text)) }
 
-func (c console) log(format string, args ...any) { _, _ = fmt.Fprintf(c.err, format+"\n", args...) }
+func (c console) log(format string, args ...any) {
+	_, _ = fmt.Fprintln(c.err, textfile.Escape(fmt.Sprintf(format, args...)))
+}
 
 func (c console) fail(code int, err error) int {
 	c.log("gkeshim: %v", err)

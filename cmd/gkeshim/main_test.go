@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -22,14 +24,14 @@ func TestMain(m *testing.M) { rig.Main(m) }
 
 const examples = "../../testdata/examples/"
 
-func execute(t *testing.T, args ...string) (code int, output string) {
+func execute(t testing.TB, args ...string) (code int, output string) {
 	t.Helper()
 	var out strings.Builder
 	code = run(t.Context(), args, console{&out, &out})
 	return code, out.String()
 }
 
-func saved(t *testing.T, name, text string) string {
+func saved(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	rig.Check(t, os.WriteFile(path, []byte(text), 0o600))
@@ -55,6 +57,12 @@ func TestCommandLine(t *testing.T) {
 		{"roundtrip --dialect fast " + examples + "pool.tf", 2, `unknown dialect "fast"`},
 		{"roundtrip " + examples + "cluster.tf --dialect sorted-lists,slow-operations", 0, "Converged."},
 		{"roundtrip " + examples + "pool-next.tf " + examples + "pool.tf", 0, "no longer written:\n  google_container_node_pool.workers\n    node_config.0.kubelet_config.0.cpu_cfs_quota = false"},
+		{"roundtrip --defaults " + examples + "pool.tf", 0, "GKE's defaults:\n  google_container_node_pool.workers\n    autoscaling.0.location_policy = "},
+		{"roundtrip --var a " + examples + "pool.tf", 2, "write NAME=VALUE"},
+		{"roundtrip --var-file missing.tfvars " + examples + "pool.tf", 2, "missing.tfvars"},
+		{"roundtrip --module a=missing " + examples + "pool.tf", 2, "missing"},
+		{"roundtrip " + examples + "project", 0, `create module.pools["batch"].google_container_node_pool.this`},
+		{"roundtrip " + examples + "project --var max_nodes=77", 0, `"maxNodeCount":77`},
 		{"emulator extra", 2, "unexpected argument"},
 		{"emulator --listen 80", 2, "missing port"},
 		{"emulator --seed " + examples + "pool.tf", 2, "not JSON"},
@@ -103,12 +111,12 @@ func TestPastedConfigurations(t *testing.T) {
 	}{
 		{"a.tf", pids(`lookup(var.v, "n", 1) * local.two`) + "locals {\ntwo = length(var.v)\nunused = data.x.y\n}\nvariable \"v\" {\ndefault = { n = 1024, m = 0 }\n}\n", 0, sent},
 		{"a.tf", pids(`coalesce(null, "", replace("2x48", "/x/", "0"))`), 0, sent},
-		{"a.tf.json", `{"//": "note", "variable": {"n": {"default": 2048}}, "resource": {"google_container_node_pool": {"p": {"name": "p", "cluster": "c", "version": "1",
+		{"a.tf.json", `{"//": "note", "variable": {"n": {"default": 2048}}, "resource": {"google_container_node_pool": {"p": {"name": "p", "cluster": "c", "operation": "1",
 			"node_config": {"dynamic": {"kubelet_config": {"for_each": [1], "content": {"pod_pids_limit": "${var.n}"}}}}}}}}`, 0, sent},
 		{"a.tf", strings.Replace(rig.Pool("count = 2"), `name = "p"`, `name = "p${count.index}"`, 1), 0, "create google_container_node_pool.p[1]"},
-		{"a.tf", rig.Pool("version = data.x.y\n"+rig.Block("management", "")) + "resource \"google_compute_network\" \"n\" {}\n", 0, "a.tf:5: version\n"},
+		{"a.tf", rig.Pool("deletion_policy = data.x.y\n") + "resource \"google_compute_network\" \"n\" {}\n", 0, "a.tf:5: deletion_policy\n"},
 		{"a.tf", rig.Pool("") + "module \"m\" {}\n", 0, "a.tf:7: module.m"},
-		{"a.tf", rig.Pool(rig.Block("lifecycle", "ignore_changes = all")), 0, "a.tf:5: lifecycle is not modelled"},
+		{"a.tf", rig.Pool(rig.Block("lifecycle", "prevent_destroy = true")), 0, "a.tf:6: prevent_destroy is not modelled"},
 		{"a.tf", "resource \"google_container_node_pool\" \"p\" {\ncluster = google_container_cluster.x.id\n}", 0, "a.tf:2: cannot evaluate the reference to google_container_cluster.x; cluster = "},
 		{"a.tf", rig.Pool("") + "provider \"google\" {\nproject = \"mine\"\ncontainer_custom_endpoint = \"http://127.0.0.1:1/v1/\"\n}", 0, "POST /v1/projects/mine/"},
 		{"a.tf", pids("random_integer.n.result"), 1, "a.tf:7: cannot evaluate the reference to random_integer.n"},
@@ -130,6 +138,20 @@ func TestPastedConfigurations(t *testing.T) {
 		{"a.tf.json", strings.Repeat("[", 100000), 1, "nested deeper than the limit"},
 		{"a.tf", strings.Repeat("#", 1<<20+1), 1, "larger than the limit of 1 MiB"},
 		{"a.tf", rig.Pool("count = 1e9"), 1, "limit of 1000"},
+		{"a.tf", rig.Pool(rig.Block("node_config.kubelet_config", "cpu_cfs_qouta = false")), 1, "a.tf:7: there is no node_config.kubelet_config.cpu_cfs_qouta; did you mean cpu_cfs_quota?"},
+		{"a.tf", rig.Pool(rig.Block("node_config.kubelet_config", "cpuCfsQuota = false")), 1, "did you mean cpu_cfs_quota?"},
+		{"a.tf", rig.Pool(rig.Block("node_config.kublet_config", "")), 1, "did you mean kubelet_config?"},
+		{"a.tf", rig.Pool("dynamic \"autoscalling\" {\nfor_each = []\ncontent {}\n}"), 1, "did you mean autoscaling?"},
+		{"a.tf", rig.Pool(rig.Block("node_config.host_maintenance_policy", "")), 0, "a.tf:6: node_config.host_maintenance_policy\n"},
+		{"a.tf", rig.Pool(rig.Block("node_config", "labels = { owner = data.a.b.c }")), 0, `a.tf:6: cannot evaluate the reference to data.a; labels = {"owner":"stand-in"} stands in`},
+		{"a.tf", rig.Pool(rig.Block("node_config", "labels = data.a.b.c")), 0, "labels is left out"},
+		{"a.tf", rig.Pool(rig.Block("node_config.kubelet_config", "cpu_manager_policy = data.a.b.c")), 1, "cpu_manager_policy has a stand-in, as "},
+		{"a.tf", rig.Pool("node_config {\ntaint {\nkey = \"k\"\nvalue = \"v\"\neffect = \"NO_SCHEDULE\"\n}\n}"), 0, "effective_taints:\n  google_container_node_pool.p\n    k=v:NO_SCHEDULE\n"},
+		{"plan.json", `{"format_version":"1.2","terraform_version":"1.15.5","planned_values":{}}`, 1, "this is a Terraform plan in JSON"},
+		{"terraform.tfstate", `{"version": 4, "terraform_version": "1.15.5"}`, 1, "this is Terraform's state"},
+		{"tfplan", "PK\x03\x04\x00", 1, "a saved Terraform plan"},
+		{"a.tfvars.json", `{"a": 1}`, 1, "this is a file of variable values"},
+		{"values", "a = 1\n", 1, "this is a file of variable values"},
 	} {
 		if code, output := execute(t, "roundtrip", saved(t, c.name, c.text)); code != c.code || !strings.Contains(output, c.want) {
 			t.Errorf("%.300s\nexit %d, want %d and %q in:\n%s", c.text, code, c.code, c.want, output)
@@ -142,7 +164,7 @@ func TestAStepThatDoesNotConverge(t *testing.T) {
 		return saved(t, "a.tf", rig.Cluster(rig.Block("cluster_autoscaling.auto_provisioning_defaults", body)))
 	}
 	code, output := execute(t, "roundtrip", "--dialect", "merged-defaults", defaults(`boot_disk_kms_key = "key"`), defaults(""))
-	if code != 1 || !strings.HasSuffix(output, "boot_disk_kms_key: \"key\" -> null\n\nDid not converge.\n") {
+	if code != 1 || !regexp.MustCompile(`\nDid not converge.\n\nNext plan:\n  update .*\n.*boot_disk_kms_key: "key" -> null\n`).MatchString(output) {
 		t.Errorf("exit %d:\n%s", code, output)
 	}
 }
@@ -167,6 +189,47 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if diff := cmp.Diff(report(clean), report(text)); diff != "" {
 			t.Errorf("%s (-clean +saved):\n%s", name, diff)
 		}
+	}
+}
+
+func TestControlCharactersAreEscaped(t *testing.T) {
+	path := saved(t, "a\x1b.tf.json", `{"resource": {"x\u001b[2J": {"y": {}}, "google_container_node_pool": {"p": {"name": "p", "cluster": "c",
+		"\u009b31m\nConverged": 1, "node_config": {"labels": {"a": "\u202e\u007f\u001b"}}}}}}`)
+	for _, args := range [][]string{{path}, {path, "--json"}, {path + "\x07"}, {"--dialect", "\x1b", path}} {
+		_, output := execute(t, append([]string{"roundtrip"}, args...)...)
+		if strings.ContainsAny(output, "\x07\x1b\x7f\u009b\u202e") || !regexp.MustCompile(`\\(u001b|x1b)`).MatchString(output) {
+			t.Errorf("%q: %q", args, output)
+		}
+		if report, _ := jsontree.Parse([]byte(output)); args[len(args)-1] == "--json" && jsontree.At(report, "steps.0.file") != path {
+			t.Errorf("the JSON has lost its meaning: %q", output)
+		}
+	}
+}
+
+func TestProgressIsDrawnAtEachTickAndThenErased(t *testing.T) {
+	var out strings.Builder
+	ticks, line := make(chan time.Time), &progress{out: &out, started: time.Now()}
+	stop := line.show(ticks)
+	line.set("Step 1 of 1: planning")
+	ticks <- line.started.Add(3 * time.Second)
+	stop()
+	if diff := cmp.Diff("\r\x1b[KStep 1 of 1: planning (3s)\r\x1b[K", out.String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// BenchmarkInlinePools creates one cluster and plans it again.
+func BenchmarkInlinePools(b *testing.B) {
+	for _, pools := range []int{10, 100, 300, 1000} {
+		b.Run(strconv.Itoa(pools), func(b *testing.B) {
+			pool := `name = "p${node_pool.key}"` + "\n" + rig.Block("autoscaling", "max_node_count = 3") + rig.Block("node_config.kubelet_config", "cpu_cfs_quota = false")
+			path := saved(b, "a.tf", rig.Cluster(fmt.Sprintf("dynamic \"node_pool\" {\nfor_each = range(%d)\n%s}", pools, rig.Block("content", pool))))
+			for b.Loop() {
+				if code, output := execute(b, "roundtrip", path); code != 0 {
+					b.Fatalf("%.1000s", output)
+				}
+			}
+		})
 	}
 }
 

@@ -5,39 +5,73 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"os"
+	"strings"
+	"time"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/roundtrip"
-	"github.com/gkeshim/gkeshim/internal/harness/textfile"
+	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
-const roundTripHelp = `Usage: gkeshim roundtrip [flags] FILE.tf [NEXT.tf ...]
+const roundTripHelp = `Usage: gkeshim roundtrip [flags] PATH [NEXT ...]
 
-Each file (.tf or .tf.json) is the next version of one configuration. Its GKE
-clusters and node pools are planned and applied against an emulator. The report
-shows the plan, the requests, what GKE holds, which state values are GKE's
-defaults, and whether the next plan is empty.
+Each path, a folder or a .tf or .tf.json file, is the next version of one
+configuration. Its GKE clusters and node pools are planned and applied against
+an emulator. The report shows whether the next plan is empty, the plan, the
+requests, what happens to running nodes, and what GKE holds.
 
 Exit status: 0 if every step converges, 1 if one does not or is refused, 2 on
 bad usage.
 `
 
+// loadFlags adds the flags that say how to load a configuration.
+func loadFlags(f *flags) *tfconfig.Options {
+	options := &tfconfig.Options{Modules: map[string]string{}}
+	f.Func("var", "set a variable of every step, as `NAME=VALUE`; repeatable", func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if name = strings.TrimSpace(name); !ok || name == "" {
+			return errors.New("write NAME=VALUE")
+		}
+		options.Variables = append(options.Variables, tfconfig.Variable{Name: name, Value: value})
+		return nil
+	})
+	f.Func("var-file", "set variables of every step from a tfvars `file`; repeatable", func(path string) error {
+		options.Variables = append(options.Variables, tfconfig.Variable{File: path})
+		_, err := os.Stat(path)
+		return err
+	})
+	f.Func("module", "read a remote module from a folder, as `SOURCE=DIR`; repeatable", func(text string) error {
+		// A source may have an equals sign of its own, as in ?ref=v1.
+		at := strings.LastIndexByte(text, '=')
+		if at < 1 {
+			return errors.New("write SOURCE=DIR")
+		}
+		options.Modules[text[:at]] = text[at+1:]
+		_, err := os.Stat(text[at+1:])
+		return err
+	})
+	return options
+}
+
 func roundTrip(ctx context.Context, args []string, c console) int {
 	f := newFlags("roundtrip")
 	asJSON := f.Bool("json", false, "print the report as JSON")
+	defaults := f.Bool("defaults", false, "list the values in the state that are GKE's defaults")
+	options := loadFlags(f)
 	paths, code, done := f.parse(args, roundTripHelp, c)
 	if done {
 		return code
 	} else if len(paths) == 0 {
 		return c.fail(exitUsage, errors.New("no file given; see gkeshim roundtrip --help"))
 	}
-	files := make([]roundtrip.File, len(paths))
+	versions := make([]roundtrip.Version, len(paths))
 	for i, path := range paths {
-		text, err := textfile.Read(path)
+		module, err := tfconfig.Load(path, *options)
 		if unreadable := new(fs.PathError); errors.As(err, &unreadable) {
 			return c.fail(exitUsage, err)
 		}
-		files[i] = roundtrip.File{Name: path, Text: text, Err: err}
+		versions[i] = roundtrip.Version{Name: path, Module: module, Err: err}
 	}
 	gke, err := containertest.NewServer(f.dialects...)
 	if err != nil {
@@ -47,14 +81,23 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	if err := f.seed(gke.Emulator); err != nil {
 		return c.fail(exitUsage, err)
 	}
-	report, err := roundtrip.Run(ctx, gke, files)
+	var ticks <-chan time.Time
+	if isTerminal(c.err) {
+		ticks = time.Tick(time.Second)
+	}
+	line := &progress{out: c.err, started: time.Now()}
+	stop := line.show(ticks)
+	report, err := roundtrip.Run(ctx, gke, versions, line.set)
+	stop()
 	if err == nil && *asJSON {
-		encoder := json.NewEncoder(c.out)
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
 		err = encoder.Encode(report)
+		c.print(text.String())
 	} else if err == nil {
-		c.print(report.Text())
+		c.print(report.Text(*defaults))
 	}
 	if err != nil {
 		return c.fail(exitFailed, err)

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
@@ -17,7 +20,7 @@ import (
 func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
 	t.Helper()
 	p := r.Provider()
-	providerName, block := r.providerBlock(p, s, gke)
+	block := r.providerBlock(p, s, gke)
 	opened, err := driver.Open(t.Context(), r.server(p))
 	if err == nil {
 		err = configure(t.Context(), opened, block)
@@ -34,7 +37,7 @@ func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([
 			return outcomes, err
 		}
 		w.SkipRefresh = s.skipsRefresh(step)
-		o, err := applyStep(t.Context(), w, module, gke, providerName)
+		o, err := applyStep(t.Context(), w, module, gke, providerName(p))
 		if err != nil {
 			return outcomes, err
 		}
@@ -63,12 +66,36 @@ func unsupported(skipped []tfconfig.Message, providerName string) error {
 	var problems []error
 	for _, m := range skipped {
 		advice := "check its spelling, or add it to the provider"
-		if m.TopLevel && !strings.HasPrefix(m.Text, providerName+"_") {
+		if servedElsewhere(m, providerName) {
 			advice = "if Terraform has it, add a needs-terraform section"
 		}
 		problems = append(problems, fmt.Errorf("%w is not in the provider's schema (Unsupported); %s", m, advice))
 	}
 	return errors.Join(problems...)
+}
+
+func servedElsewhere(skipped tfconfig.Message, providerName string) bool {
+	return skipped.TopLevel && !strings.HasPrefix(skipped.Text, providerName+"_")
+}
+
+// checkNames refuses what the schema lacks in a scenario that is about to be
+// skipped, since needs-terraform would otherwise hide a misspelling.
+func (r Runner) checkNames(ctx context.Context, s *script) error {
+	p := r.Provider()
+	opened, err := driver.Open(ctx, r.server(p))
+	for step := 1; err == nil && step <= s.steps; step++ {
+		section, text := s.config(step)
+		module, invalid := tfconfig.Parse(section, []byte(text))
+		if _, fails := s.section(name(step, "error")); fails || invalid != nil {
+			continue
+		}
+		e := &tfconfig.Evaluator{Module: module, Schemas: opened.Resources}
+		e.Visit = func(instance tfconfig.Instance) (cty.Value, error) { return instance.Config, nil }
+		e.StandIn = func(_ tfconfig.Instance, _ string, v cty.Value, _ tfconfig.Message) (cty.Value, bool) { return v, true }
+		_ = e.Walk() // What cannot be evaluated here is left to Terraform.
+		err = unsupported(slices.DeleteFunc(e.Skipped, func(m tfconfig.Message) bool { return servedElsewhere(m, providerName(p)) }), providerName(p))
+	}
+	return err
 }
 
 func applyStep(ctx context.Context, w *driver.Workspace, module *tfconfig.Module, gke *containertest.Server, providerName string) (*outcome, error) {

@@ -130,6 +130,9 @@ func (r Runner) runFile(t *testing.T, file string) []string {
 	if os.Getenv("TF_ACC") != "" {
 		execute = r.throughTerraform
 	} else if reason, needed := s.section("needs-terraform"); needed {
+		if err := r.checkNames(t.Context(), s); err != nil {
+			return []string{err.Error()}
+		}
 		t.Skipf("needs Terraform (set TF_ACC=1): %s", strings.TrimSpace(reason))
 	}
 	gke, err := s.start()
@@ -178,11 +181,15 @@ func (r Runner) server(p *schema.Provider) tfprotov5.ProviderServer {
 	return schema.NewGRPCProviderServer(p)
 }
 
-// providerBlock returns the provider's name and its block, which points it at the emulator.
-func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.Server) (name, block string) {
+func providerName(p *schema.Provider) (name string) {
 	for _, resourceType := range slices.Sorted(maps.Keys(p.ResourcesMap)) {
 		name, _, _ = strings.Cut(resourceType, "_")
 	}
+	return name
+}
+
+// providerBlock returns the block that points the provider at the emulator.
+func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.Server) string {
 	var arguments strings.Builder
 	for _, argument := range [][2]string{
 		{"project", s.project}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}, {"compute_custom_endpoint", gke.URL + "/compute/v1/"},
@@ -195,5 +202,5 @@ func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.
 		arguments.WriteString(r.Arguments(gke.Endpoint) + "\n")
 	}
 	more, _ := s.section("provider")
-	return name, fmt.Sprintf("\nprovider %q {\n%s%s}\n", name, &arguments, more)
+	return fmt.Sprintf("\nprovider %q {\n%s%s}\n", providerName(p), &arguments, more)
 }

@@ -53,12 +53,13 @@ var wrongScenarios = map[string]string{
 	"-- 2.tf --\nresource \"google_container_pool\" \"p\" {}\n":  "(Unsupported); check its spelling",
 	"-- 2.tf --\nresource \"terraform_data\" \"p\" {}\n":         "(Unsupported); if Terraform has it, add a needs-terraform section",
 	"-- 2.tf --\n" + strings.Replace(rig.Cluster(""), `name = "k"`, `name = "c"`, 1): `the default seed already has a cluster named "c"`,
-	"-- 1.flags --\n-target=x\n":                                    `unknown flag "-target=x"`,
-	"-- 1.plan-warning --\nboom\n":                                  "step 1: there was no plan-warning",
-	"-- 1.held --\nc nodePools.# = 2\n":                             "want 2 got 1",
-	"-- 1.held --\nc/p config.tains.# = 0\n":                        "can have nothing at config.tains.#",
-	"-- 1.held --\nc/p name.# = 0\n":                                "can have nothing at name.#",
-	"-- 2.tf --\n" + rig.Pool("lifecycle {\nignore_changes=all\n}"): "add a needs-terraform section",
+	"-- needs-terraform --\n-- 2.tf --\n" + rig.Pool("name_prefx = x_y.z.id"):        "2.tf:5: name_prefx is not in the provider's schema",
+	"-- 1.flags --\n-target=x\n":                                      `unknown flag "-target=x"`,
+	"-- 1.plan-warning --\nboom\n":                                    "step 1: there was no plan-warning",
+	"-- 1.held --\nc nodePools.# = 2\n":                               "want 2 got 1",
+	"-- 1.held --\nc/p config.tains.# = 0\n":                          "can have nothing at config.tains.#",
+	"-- 1.held --\nc/p name.# = 0\n":                                  "can have nothing at name.#",
+	"-- 2.tf --\n" + rig.Pool("lifecycle {\nprevent_destroy=true\n}"): "add a needs-terraform section",
 }
 
 func TestFailuresNameTheStepAndTheCause(t *testing.T) {

@@ -17,7 +17,8 @@ import (
 // which reports it as an error.
 func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
 	t.Helper()
-	providerName, block := r.providerBlock(r.Provider(), s, gke)
+	sample := r.Provider()
+	block := r.providerBlock(sample, s, gke)
 	rec := &recorder{}
 	var problem error
 	// The options are read anew for each command, so each step can set its own.
@@ -52,7 +53,7 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 		ErrorCheck:           rec.fail,
 		AdditionalCLIOptions: options,
 		ProtoV5ProviderFactories: map[string]func() (tfprotov5.ProviderServer, error){
-			providerName: func() (tfprotov5.ProviderServer, error) {
+			providerName(sample): func() (tfprotov5.ProviderServer, error) {
 				p := r.Provider()
 				return listener{r.server(p), rec}, p.InternalValidate()
 			},

@@ -1,13 +1,13 @@
 // Package driver plans and applies configurations through a provider's protocol
 // server, in process, as Terraform's core would.
 //
-// It does not model lifecycle blocks, or core's checks of a provider's answers.
+// Of a lifecycle block it models only ignore_changes, and it makes none of
+// core's checks of a provider's answers.
 package driver
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -83,8 +83,8 @@ func (c *codec) unpack(packed *tfprotov5.DynamicValue) cty.Value {
 
 // reporter words a provider's diagnostics, and sets warnings aside.
 type reporter struct {
-	// locate returns the "file:line: address" of an attribute path.
-	locate   func(path string) string
+	// word, if set, adds the place of an attribute path to the text about it.
+	word     func(path, text string) string
 	warnings *[]string
 }
 
@@ -92,8 +92,8 @@ func (r *reporter) take(diags []*tfprotov5.Diagnostic) error {
 	var problems []error
 	for _, d := range diags {
 		text := strings.TrimSuffix(d.Summary+": "+d.Detail, ": ")
-		if r.locate != nil {
-			text = fmt.Sprintf("%s: %s", r.locate(dotted(d.Attribute)), text)
+		if r.word != nil {
+			text = r.word(dotted(d.Attribute), text)
 		}
 		if d.Severity == tfprotov5.DiagnosticSeverityError {
 			problems = append(problems, errors.New(text))

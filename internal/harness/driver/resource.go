@@ -118,9 +118,10 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 	replace := prior.Tainted
 	change := Change{Address: instance.Address(), Instance: instance, Prior: prior.Value}
 	if !replace {
+		config := ignoreChanges(instance.Ignored, withoutReadOnly(c.schema, prior.Value, instance.Ignored), instance.Config)
 		resp, err := c.server.PlanResourceChange(ctx, &tfprotov5.PlanResourceChangeRequest{
-			TypeName: c.name, Config: c.pack(instance.Config), PriorState: c.pack(prior.Value), PriorPrivate: prior.Private,
-			ProposedNewState: c.pack(propose(c.schema, prior.Value, instance.Config)),
+			TypeName: c.name, Config: c.pack(config), PriorState: c.pack(prior.Value), PriorPrivate: prior.Private,
+			ProposedNewState: c.pack(propose(c.schema, prior.Value, config)),
 		})
 		if err != nil {
 			return change, err
@@ -129,6 +130,8 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 		if err := c.check(resp.Diagnostics); err != nil {
 			return change, err
 		}
+		// Terraform does this again for an SDKv2 provider, which may plan a change that the configuration lacks.
+		change.Planned = ignoreChanges(instance.Ignored, prior.Value, change.Planned)
 		replace = slices.ContainsFunc(resp.RequiresReplace, func(path *tftypes.AttributePath) bool {
 			return differsAt(path, prior.Value, change.Planned)
 		})

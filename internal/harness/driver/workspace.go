@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -19,8 +20,8 @@ type Workspace struct {
 	State    map[string]Object
 	// SkipRefresh is Terraform's -refresh=false.
 	SkipRefresh bool
-	// Placeholder is that of tfconfig.Evaluator.
-	Placeholder func(of tfconfig.Instance, attribute string) (string, bool)
+	// Hooks adapt the evaluation of the configuration.
+	Hooks tfconfig.Hooks
 	// Prepare, if set, may alter an instance before it is planned.
 	Prepare func(*tfconfig.Instance)
 	// BeforeCreate, if set, is called before an instance is created.
@@ -48,13 +49,30 @@ func (p *Plan) Pending() []Change {
 
 func (w *Workspace) calls(p *Plan, address string, instance tfconfig.Instance) *calls {
 	schema := w.Provider.Resources[instance.Type]
-	locate := func(path string) string {
-		if where := instance.Where(path); where.Filename != "" {
-			return tfconfig.Message{Where: where, Text: address}.Error()
+	word := func(path, text string) string {
+		if cause, ok := instance.StoodIn(path); ok {
+			text = fmt.Sprintf("%s has a stand-in, as %v\n%s", path, cause, text)
 		}
-		return address
+		if where := instance.Where(path); where.Filename != "" {
+			return tfconfig.Message{Where: where, Text: address + ": " + text}.Error()
+		}
+		return address + ": " + text
 	}
-	return &calls{codec{t: schema.Type}, reporter{locate, &p.Warnings}, w.Provider.server, instance.Type, schema}
+	return &calls{codec{t: schema.Type}, reporter{word, &p.Warnings}, w.Provider.server, instance.Type, schema}
+}
+
+// walk visits every instance that the provider serves.
+func (w *Workspace) walk(p *Plan, visit func(tfconfig.Instance) (cty.Value, error)) error {
+	e := &tfconfig.Evaluator{Module: p.module, Schemas: w.Provider.Resources, Hooks: w.Hooks}
+	e.Visit = func(instance tfconfig.Instance) (cty.Value, error) {
+		if w.Prepare != nil {
+			w.Prepare(&instance)
+		}
+		return visit(instance)
+	}
+	err := e.Walk()
+	p.Skipped, p.Notes = e.Skipped, e.Notes
+	return err
 }
 
 // Load puts the resources of a Terraform state file into the state.
@@ -89,19 +107,16 @@ func (w *Workspace) Plan(ctx context.Context, module *tfconfig.Module) (*Plan, e
 	if err := w.refresh(ctx, p); err != nil {
 		return p, err
 	}
-	imports, err := (&tfconfig.Evaluator{Module: module}).ImportIDs()
-	if err != nil {
-		return p, err
-	}
-	err = w.walk(p, func(instance tfconfig.Instance) (cty.Value, error) {
+	err := w.walk(p, func(instance tfconfig.Instance) (cty.Value, error) {
 		address := instance.Address()
 		c := w.calls(p, address, instance)
 		if err := c.validate(ctx, instance.Config); err != nil {
 			return cty.NilVal, err
 		}
 		prior, exists := p.state[address]
-		if id := imports[address]; !exists && id != "" {
-			if prior, err = c.importByID(ctx, id); err != nil {
+		if !exists && instance.ImportID != "" {
+			var err error
+			if prior, err = c.importByID(ctx, instance.ImportID); err != nil {
 				return cty.NilVal, err
 			}
 			p.state[address] = prior
@@ -118,14 +133,17 @@ func (w *Workspace) Plan(ctx context.Context, module *tfconfig.Module) (*Plan, e
 		return p, err
 	}
 	planned := p.byAddress()
-	// Backwards, so that node pools go before their clusters.
-	for _, address := range slices.Sorted(maps.Keys(p.state)) {
+	var deletions []Change
+	for address, o := range p.state {
 		if _, kept := planned[address]; !kept {
-			o := p.state[address]
-			deletion := Change{address, Delete, tfconfig.Instance{Type: o.Type}, o.Value, cty.NullVal(o.Value.Type()), o.Private}
-			p.Changes = slices.Insert(p.Changes, 0, deletion)
+			deletions = append(deletions, Change{address, Delete, tfconfig.Instance{Type: o.Type}, o.Value, cty.NullVal(o.Value.Type()), o.Private})
 		}
 	}
+	// The order is backwards, so that node pools go before their clusters.
+	slices.SortFunc(deletions, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(b.Instance.Type, a.Instance.Type), cmp.Compare(b.Address, a.Address))
+	})
+	p.Changes = append(deletions, p.Changes...)
 	return p, nil
 }
 

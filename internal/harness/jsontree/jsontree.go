@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -92,15 +93,13 @@ func At(n Node, path string) Node {
 
 // find returns the position that an index or a name stands for, or -1.
 func find(list List, step string) int {
-	for i, element := range list {
-		if object, ok := element.(Object); ok && object["name"] == step {
-			return i
-		}
-	}
 	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(list) {
 		return i
 	}
-	return -1
+	return slices.IndexFunc(list, func(element Node) bool {
+		object, ok := element.(Object)
+		return ok && object["name"] == step
+	})
 }
 
 // Get is At for a caller that knows the type. Anything else gives the zero value.

@@ -14,7 +14,7 @@ type Report struct {
 	Steps []Step `json:"steps"`
 }
 
-// Step is what happened to one file.
+// Step is what happened to one file or folder.
 type Step struct {
 	File string `json:"file"`
 	// Converged means that the step was applied and the next plan is empty.
@@ -31,7 +31,9 @@ type Step struct {
 	// into those that GKE chose and those that an earlier step wrote.
 	Defaults map[string]Values `json:"defaults"`
 	Kept     map[string]Values `json:"kept"`
-	NextPlan []Change          `json:"next_plan"`
+	// EffectiveTaints is keyed by a pool's address, or by a cluster's with "/POOL" after it.
+	EffectiveTaints map[string]jsontree.List `json:"effective_taints"`
+	NextPlan        []Change                 `json:"next_plan"`
 }
 
 // Values holds JSON by attribute path.

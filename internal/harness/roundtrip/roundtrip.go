@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,15 +19,15 @@ import (
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
 
-// File is one version of the configuration. Err is set if it is not text.
-type File struct {
-	Name string
-	Text []byte
-	Err  error
+// Version is one version of the configuration. Err is set if it could not be loaded.
+type Version struct {
+	Name   string
+	Module *tfconfig.Module
+	Err    error
 }
 
-// Run applies the files in turn, to one state and one emulator.
-func Run(ctx context.Context, gke *containertest.Server, files []File) (Report, error) {
+// Run applies the versions in turn, to one state and one emulator. It tells progress what it is about to do.
+func Run(ctx context.Context, gke *containertest.Server, versions []Version, progress func(string)) (Report, error) {
 	p, err := provider.New()
 	if err != nil {
 		return Report{}, err
@@ -40,51 +42,53 @@ func Run(ctx context.Context, gke *containertest.Server, files []File) (Report, 
 	}
 	r := newRun(gke, driver.NewWorkspace(opened))
 	var report Report
-	for _, file := range files {
+	for i, version := range versions {
 		step := Step{
-			File: file.Name, Errors: []string{}, Warnings: []string{}, Notes: []string{}, Skipped: []string{},
+			File: version.Name, Errors: []string{}, Warnings: []string{}, Notes: []string{}, Skipped: []string{},
 			Plan: []Change{}, Requests: []Request{}, NextPlan: []Change{},
 			Held: map[string]jsontree.Object{}, Defaults: map[string]Values{}, Kept: map[string]Values{},
+			EffectiveTaints: map[string]jsontree.List{},
 		}
-		if err := r.step(ctx, file, &step); err != nil {
+		phase := func(name string) { progress(fmt.Sprintf("Step %d of %d: %s", i+1, len(versions), name)) }
+		if err := r.step(ctx, version, &step, phase); err != nil {
 			step.Errors = strings.Split(err.Error(), "\n")
 		}
-		step.Notes = append(step.Notes, lines(r.notes)...)
+		step.Notes = append(step.Notes, lines(slices.Collect(maps.Keys(r.notes)))...)
 		report.Steps = append(report.Steps, step)
 	}
 	return report, ctx.Err()
 }
 
-func (r *run) step(ctx context.Context, file File, step *Step) error {
-	r.notes = nil
-	if file.Err != nil {
-		return file.Err
+func (r *run) step(ctx context.Context, version Version, step *Step, phase func(string)) error {
+	r.notes = map[tfconfig.Message]bool{}
+	if version.Err != nil {
+		return version.Err
 	}
-	module, err := tfconfig.Parse(file.Name, file.Text)
-	if err != nil {
-		return err
-	}
+	module := version.Module
 	if err := r.configure(ctx, module); err != nil {
 		return err
 	}
+	phase("planning")
 	plan, err := r.workspace.Plan(ctx, module)
 	step.Skipped = lines(append(plan.Skipped, r.skipped...))
-	for _, note := range plan.Notes {
-		r.note(note.Where, note.Text)
+	for _, note := range slices.Concat(module.Notes, plan.Notes) {
+		r.notes[note] = true
 	}
 	if err == nil && len(plan.Changes) == 0 {
-		err = errors.New(file.Name + ": has no " + provider.ClusterType + " or " + provider.NodePoolType + " resource to run")
+		err = errors.New(version.Name + ": has no " + provider.ClusterType + " or " + provider.NodePoolType + " resource to run")
 	}
 	if err != nil {
 		return err
 	}
 	step.Plan = changes(plan)
+	phase("applying")
 	err = r.workspace.Apply(ctx, plan)
 	step.Warnings = append(step.Warnings, plan.Warnings...)
 	r.observe(step, plan)
 	if err != nil {
 		return err
 	}
+	phase("planning again")
 	next, err := r.workspace.Plan(ctx, module)
 	step.NextPlan = changes(next)
 	step.Converged = err == nil && len(step.NextPlan) == 0
@@ -115,13 +119,31 @@ func (r *run) observe(step *Step, plan *driver.Plan) {
 	}
 	for _, c := range plan.Changes {
 		if o, ok := r.workspace.State[c.Address]; ok && !o.Tainted {
-			step.Defaults[c.Address], step.Kept[c.Address] = r.unwritten(c, inspect.Tree(o.Value))
+			state := inspect.Tree(o.Value)
+			step.Defaults[c.Address], step.Kept[c.Address] = r.unwritten(c, state)
+			step.addTaints(c.Address, state)
+		}
+	}
+}
+
+// addTaints records the effective taints of a pool, or of a cluster's inline pools.
+func (s *Step) addTaints(address string, state jsontree.Node) {
+	pools := map[string]jsontree.Node{address: state}
+	for _, pool := range jsontree.Get[jsontree.List](state, "node_pool") {
+		delete(pools, address) // A cluster's node_config is a second view of one of these.
+		pools[address+"/"+jsontree.Get[string](pool, "name")] = pool
+	}
+	for name, pool := range pools {
+		if taints := jsontree.Get[jsontree.List](pool, "node_config.0.effective_taints"); len(taints) > 0 {
+			s.EffectiveTaints[name] = taints
 		}
 	}
 }
 
 func lines(messages []tfconfig.Message) []string {
-	slices.SortStableFunc(messages, func(a, b tfconfig.Message) int { return cmp.Compare(a.Where.Start.Line, b.Where.Start.Line) })
+	slices.SortFunc(messages, func(a, b tfconfig.Message) int {
+		return cmp.Or(cmp.Compare(a.Where.Filename, b.Where.Filename), cmp.Compare(a.Where.Start.Line, b.Where.Start.Line), cmp.Compare(a.Text, b.Text))
+	})
 	texts := make([]string, len(messages))
 	for i, m := range messages {
 		texts[i] = m.Error()

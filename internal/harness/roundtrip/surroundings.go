@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,9 +33,12 @@ type run struct {
 	// written has the last written value of each attribute, by address.
 	written map[string]map[string]string
 
-	location       string // the provider's
-	clusters       map[string]home
-	notes, skipped []tfconfig.Message
+	location string // the provider's
+	clusters map[string]home
+	notes    map[tfconfig.Message]bool
+	skipped  []tfconfig.Message
+	// present has the clusters that a pool has found in the emulator since the last plan.
+	present map[string]bool
 }
 
 // home is where a cluster of the file is.
@@ -44,20 +46,19 @@ type home struct{ project, location string }
 
 func newRun(gke *containertest.Server, w *driver.Workspace) *run {
 	r := &run{gke: gke, workspace: w, written: map[string]map[string]string{}}
-	w.Placeholder, w.Prepare, w.BeforeCreate = r.placeholder, r.prepare, r.supplyCluster
+	w.Hooks = tfconfig.Hooks{StandIn: r.standIn, Misspelt: misspelt}
+	w.Prepare, w.BeforeCreate = r.prepare, r.supplyCluster
 	return r
 }
 
 func (r *run) note(where hcl.Range, text string) {
-	if m := (tfconfig.Message{Where: where, Text: text}); !slices.Contains(r.notes, m) {
-		r.notes = append(r.notes, m)
-	}
+	r.notes[tfconfig.Message{Where: where, Text: text}] = true
 }
 
 // configure takes only harmless arguments from the file. Its credentials and
 // endpoint are never read, so a run cannot reach a real API.
 func (r *run) configure(ctx context.Context, module *tfconfig.Module) error {
-	r.location, r.clusters, r.skipped = "", map[string]home{}, nil
+	r.location, r.clusters, r.skipped, r.present = "", map[string]home{}, nil, map[string]bool{}
 	arguments := map[string]cty.Value{
 		"project": cty.StringVal(anyProject), "access_token": cty.StringVal("none"),
 		"container_custom_endpoint": cty.StringVal(r.gke.Endpoint),
@@ -94,26 +95,6 @@ func asText(v cty.Value) string {
 	return v.AsString()
 }
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
-
-func (r *run) placeholder(of tfconfig.Instance, attribute string) (string, bool) {
-	switch attribute {
-	case "name":
-		label := strings.ToLower(strings.TrimPrefix(of.Address(), of.Type))
-		return cmp.Or(strings.Trim(notInName.ReplaceAllString(label, "-"), "-"), "unnamed"), true
-	case "cluster":
-		return "cluster", true
-	case "project":
-		return anyProject, true
-	case "location":
-		return anyLocation, true
-	case "network", "subnetwork":
-		return "default", true
-	default:
-		return "", false
-	}
-}
-
 // prepare fills in the names that the resource leaves to its surroundings.
 func (r *run) prepare(instance *tfconfig.Instance) {
 	values := instance.Config.AsValueMap()
@@ -124,10 +105,8 @@ func (r *run) prepare(instance *tfconfig.Instance) {
 			r.note(instance.Where(""), fmt.Sprintf("%s is not set; %q stands in", attribute, value))
 		}
 	}
-	for _, attribute := range []string{"name", "cluster"} {
-		value, _ := r.placeholder(*instance, attribute)
-		supply(attribute, value)
-	}
+	supply("name", anyName(*instance))
+	supply("cluster", formed["cluster"])
 	location := r.location
 	if isPool {
 		cluster := r.clusters[asText(values["cluster"])]
@@ -150,9 +129,9 @@ func (r *run) supplyCluster(instance tfconfig.Instance) error {
 		return nil
 	}
 	name := path.Base(asText(instance.Config.GetAttr("cluster")))
-	if slices.Contains(r.gke.Resources(), name) {
+	if r.present[name] = r.present[name] || slices.Contains(r.gke.Resources(), name); r.present[name] {
 		return nil
 	}
-	r.note(instance.Where("cluster"), fmt.Sprintf("the cluster %q is not in the file; an empty one stands in", name))
+	r.note(instance.Where("cluster"), fmt.Sprintf("the cluster %q is not in the configuration; an empty one stands in", name))
 	return r.gke.Seed([]byte(jsontree.Format(jsontree.Object{"name": name})))
 }

@@ -10,45 +10,72 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-// Text renders the report for a terminal.
-func (r Report) Text() string {
+// Text renders the report for a terminal, with what matters most first. It
+// lists the values that are GKE's defaults only if asked to.
+func (r Report) Text(defaults bool) string {
 	var out strings.Builder
 	for i, step := range r.Steps {
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "== Step %d: %s\n", i+1, step.File)
-		step.write(&out)
+		fmt.Fprintf(&out, "== Step %d: %s\n\n%s\n", i+1, oneLine(step.File), step.verdict())
+		step.write(&out, defaults)
 	}
 	return out.String()
 }
 
-func (s Step) write(out *strings.Builder) {
+// oneLine keeps a name from a file from passing for a line of the report.
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
+
+func (s Step) verdict() string {
+	switch {
+	case s.Converged:
+		return "Converged. The next plan is empty."
+	case len(s.Errors) > 0:
+		return "Refused."
+	default:
+		return "Did not converge."
+	}
+}
+
+func (s Step) write(out *strings.Builder, defaults bool) {
 	section := func(title string, lines []string, ifNone string) {
 		if len(lines) > 0 {
-			fmt.Fprintf(out, "\n%s:\n  %s\n", title, strings.Join(lines, "\n  "))
+			fmt.Fprintf(out, "\n%s:\n", title)
 		} else if ifNone != "" && len(s.Errors) == 0 {
 			fmt.Fprintf(out, "\n%s: %s\n", title, ifNone)
 		}
+		for _, line := range lines {
+			out.WriteString("  " + oneLine(line) + "\n")
+		}
 	}
-	section("Skipped, as the library does not cover them", s.Skipped, "")
-	section("Notes", s.Notes, "")
+	section("Errors", s.Errors, "")
+	section("Next plan", planLines(s.NextPlan), "")
 	section("Plan", planLines(s.Plan), "no changes")
 	section("Requests", requestLines(s.Requests), "none")
+	section("Warnings", strings.FieldsFunc(strings.Join(s.Warnings, "\n"), func(r rune) bool { return r == '\n' }), "")
 	section("GKE holds", grouped(s.Held, func(held jsontree.Object) map[string]string { return jsontree.Leaves(held) }), "")
-	section("In state as GKE's defaults", grouped(s.Defaults, Values.leaves), "")
+	section("In state as effective_taints", taintLines(s.EffectiveTaints), "")
 	section("In state from an earlier step, no longer written", grouped(s.Kept, Values.leaves), "")
-	section("Warnings", s.Warnings, "")
-	section("Errors", s.Errors, "")
-	section("Next plan", planLines(s.NextPlan), "empty")
-	switch {
-	case s.Converged:
-		out.WriteString("\nConverged.\n")
-	case len(s.Errors) > 0:
-		out.WriteString("\nRefused.\n")
-	default:
-		out.WriteString("\nDid not converge.\n")
+	if lines := grouped(s.Defaults, Values.leaves); defaults {
+		section("In state as GKE's defaults", lines, "")
+	} else if len(lines) > 0 {
+		out.WriteString("\nThe state also has GKE's defaults, which --defaults lists.\n")
 	}
+	section("Notes", s.Notes, "")
+	section("Skipped, as the library does not cover them", s.Skipped, "")
+}
+
+func taintLines(pools map[string]jsontree.List) []string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(pools)) {
+		lines = append(lines, name)
+		for _, taint := range pools[name] {
+			part := func(name string) string { return jsontree.Get[string](taint, name) }
+			lines = append(lines, "  "+part("key")+"="+part("value")+":"+part("effect"))
+		}
+	}
+	return lines
 }
 
 func planLines(changes []Change) []string {

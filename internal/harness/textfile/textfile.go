@@ -1,4 +1,5 @@
-// Package textfile reads text the way people's editors and shells save it.
+// Package textfile reads text the way people's editors and shells save it,
+// and makes it safe to print.
 package textfile
 
 import (
@@ -44,6 +45,8 @@ func Clean(raw []byte) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot be decoded; save it as UTF-8: %w", err)
+	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
+		return nil, errors.New("is a zip archive, such as a saved Terraform plan, and not text")
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("holds NUL bytes, so it is binary or UTF-16 without a byte order mark; save it as UTF-8")
 	case !utf8.Valid(text):

@@ -2,8 +2,6 @@ package tfconfig
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,100 +11,26 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Instance is one resource after count and for_each.
-type Instance struct {
-	Type, Name string
-	// Key is a string under for_each, a number under count, and otherwise cty.NilVal.
-	Key    cty.Value
-	Config cty.Value
-
-	ranges map[string]hcl.Range
-}
-
-// Address returns the name that Terraform would use.
-func (i Instance) Address() string {
-	address := i.Type + "." + i.Name
-	switch {
-	case i.Key == cty.NilVal:
-		return address
-	case i.Key.Type() == cty.String:
-		return fmt.Sprintf("%s[%q]", address, i.Key.AsString())
-	default:
-		return address + "[" + i.Key.AsBigFloat().String() + "]"
-	}
-}
-
-// Where returns the place of an attribute path, or of the nearest block around it.
-func (i Instance) Where(path string) hcl.Range {
-	for path != "" {
-		for _, candidate := range []string{path, path + ".0"} {
-			if where, ok := i.ranges[candidate]; ok {
-				return where
-			}
-		}
-		path = path[:max(strings.LastIndexByte(path, '.'), 0)]
-	}
-	return i.ranges[""]
-}
-
-var metaSchema = &hcl.BodySchema{
-	Attributes: []hcl.AttributeSchema{{Name: "count"}, {Name: "for_each"}, {Name: "depends_on"}, {Name: "provider"}},
-	Blocks:     []hcl.BlockHeaderSchema{{Type: "lifecycle"}, {Type: "connection"}, {Type: "provisioner", LabelNames: []string{"type"}}},
-}
-
-// Instances evaluates a resource. Whole makes the value that references to it
-// see from the values of its instances.
-func (e *Evaluator) Instances(block *hcl.Block, schema *Schema) (instances []Instance, whole func([]cty.Value) cty.Value, err error) {
-	meta, body, diags := block.Body.PartialContent(metaSchema)
-	if err := firstError(diags, block.DefRange); err != nil {
-		return nil, nil, err
-	}
-	for _, b := range meta.Blocks {
-		e.note(b.DefRange, b.Type+" is not modelled: this run goes on as if the block were not there")
-	}
-	if attribute := meta.Attributes["provider"]; attribute != nil {
-		e.note(attribute.Range, "provider is not modelled: one provider serves every resource")
-	}
-	repeats, whole, err := e.repeats(meta.Attributes["count"], meta.Attributes["for_each"])
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, r := range repeats {
-		instance := Instance{Type: block.Labels[0], Name: block.Labels[1], Key: r.key, ranges: map[string]hcl.Range{"": block.DefRange}}
-		d := decoder{e, instance}
-		if instance.Config, err = d.body(body, block.Body, schema, r.bound, ""); err != nil {
-			return nil, nil, err
-		}
-		instances = append(instances, instance)
-	}
-	return instances, whole, nil
-}
-
-// Body evaluates a block that is not a resource.
+// Body evaluates a block of the root module that is not a resource.
 func (e *Evaluator) Body(block *hcl.Block, schema *Schema) (cty.Value, error) {
-	return decoder{e, Instance{ranges: map[string]hcl.Range{"": block.DefRange}}}.body(block.Body, block.Body, schema, nil, "")
+	return e.rootScope().newDecoder(block).body(block.Body, block.Body, schema, nil, "")
 }
 
-func (e *Evaluator) note(where hcl.Range, text string) {
-	addOnce(&e.Notes, Message{Where: where, Text: text})
-}
-
-func addOnce(messages *[]Message, m Message) {
-	if !slices.Contains(*messages, m) {
-		*messages = append(*messages, m)
-	}
-}
-
+// decoder evaluates one instance's body against its schema.
 type decoder struct {
-	*Evaluator
+	*scope
 	instance Instance
+}
+
+func (s *scope) newDecoder(block *hcl.Block) decoder {
+	return decoder{s, Instance{ranges: map[string]hcl.Range{"": block.DefRange}, standIns: map[string]Message{}}}
 }
 
 // body decodes what is left of a block's body. Source is all of that body.
 func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix string) (cty.Value, error) {
 	where := d.instance.Where(strings.TrimSuffix(prefix, "."))
-	if d.blocks++; d.blocks > maxBlocks {
-		return cty.NilVal, failf(where, "expands to more than the limit of %d blocks", maxBlocks)
+	if err := d.countBlock(where); err != nil {
+		return cty.NilVal, err
 	}
 	wanted := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "dynamic", LabelNames: []string{"name"}}}}
 	for _, attribute := range s.Attributes {
@@ -120,7 +44,7 @@ func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix s
 		return cty.NilVal, err
 	}
 	values := map[string]cty.Value{}
-	for _, name := range slices.Sorted(maps.Keys(content.Attributes)) {
+	for _, name := range sortedKeys(content.Attributes) {
 		var err error
 		if values[name], err = d.attribute(content.Attributes[name], s.Type.AttributeType(name), bound, prefix); err != nil {
 			return cty.NilVal, err
@@ -128,7 +52,9 @@ func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix s
 	}
 	for _, block := range content.Blocks {
 		if block.Type == "dynamic" && !s.Type.HasAttribute(block.Labels[0]) {
-			addOnce(&d.Skipped, Message{Where: block.DefRange, Text: label(prefix + block.Labels[0])})
+			if err := d.skip(block.DefRange, s, prefix, block.Labels[0]); err != nil {
+				return cty.NilVal, err
+			}
 		}
 	}
 	for _, nested := range s.Blocks {
@@ -141,19 +67,25 @@ func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix s
 }
 
 func (d decoder) attribute(attribute *hcl.Attribute, t cty.Type, bound bindings, prefix string) (cty.Value, error) {
-	d.instance.ranges[prefix+attribute.Name] = attribute.Range
-	v, err := d.typed(attribute, t, bound)
-	var cause Message
-	if !errors.As(err, &cause) || d.Placeholder == nil {
-		return v, err
+	path := prefix + attribute.Name
+	d.instance.ranges[path] = attribute.Range
+	r, err := d.typed(attribute, t, bound)
+	// A value that waits for the apply is judged then, when all that is still unknown comes from outside.
+	if err != nil || r.outside == nil || r.pending {
+		return r.Value, err
 	}
-	placeholder, ok := d.Placeholder(d.instance, prefix+attribute.Name)
-	if !ok {
-		return v, err
+	if d.StandIn != nil {
+		if v, ok := d.StandIn(d.instance, path, r.Value, *r.outside); ok {
+			d.instance.standIns[path] = *r.outside
+			return v, nil
+		}
 	}
-	reason, _, _ := strings.Cut(cause.Text, "; ")
-	d.note(attribute.Range, fmt.Sprintf("%s; %s = %q stands in", reason, attribute.Name, placeholder))
-	return cty.StringVal(placeholder), nil
+	return cty.NilVal, needed(attribute, *r.outside)
+}
+
+// needed refuses an attribute that cannot do without a value from outside.
+func needed(attribute *hcl.Attribute, cause Message) error {
+	return errors.Join(cause, failf(attribute.Range, "%s needs that value, since it decides the result", attribute.Name))
 }
 
 func (d decoder) nested(blocks hcl.Blocks, nested Nested, bound bindings, path string) (cty.Value, error) {
@@ -187,11 +119,13 @@ func (d decoder) nested(blocks hcl.Blocks, nested Nested, bound bindings, path s
 func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) error {
 	// This reports an error if there are blocks too, but still gives the attributes.
 	attributes, _ := rest.JustAttributes()
-	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+	for _, name := range sortedKeys(attributes) {
 		if s.Type.HasAttribute(name) {
 			return failf(attributes[name].Range, "%s is a block: write %s { ... } without the equals sign", name, name)
 		}
-		addOnce(&d.Skipped, Message{Where: attributes[name].NameRange, Text: label(prefix + name)})
+		if err := d.skip(attributes[name].NameRange, s, prefix, name); err != nil {
+			return err
+		}
 	}
 	native, ok := source.(*hclsyntax.Body)
 	if !ok {
@@ -204,9 +138,22 @@ func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) erro
 		case s.Type.HasAttribute(block.Type):
 			return failf(block.DefRange(), "%s is an attribute: write %s = ...", block.Type, block.Type)
 		default:
-			addOnce(&d.Skipped, Message{Where: block.DefRange(), Text: label(prefix + block.Type)})
+			if err := d.skip(block.DefRange(), s, prefix, block.Type); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+func (d decoder) skip(where hcl.Range, s *Schema, prefix, name string) error {
+	m := Message{Where: where, Text: label(prefix + name)}
+	if d.Misspelt != nil && !d.said[m] {
+		if meant := d.Misspelt(name, sortedKeys(s.Type.AttributeTypes())); meant != "" {
+			return failf(where, "there is no %s; did you mean %s?", m.Text, meant)
+		}
+	}
+	d.say(&d.Skipped, m)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
@@ -28,14 +29,7 @@ func FuzzConfiguration(f *testing.F) {
 		if check(err); err != nil {
 			return
 		}
-		e := &tfconfig.Evaluator{Module: module}
-		_, err = e.ImportIDs()
-		check(err)
-		for _, block := range module.Resources {
-			if s := p.Resources[block.Labels[0]]; s != nil {
-				_, _, err := e.Instances(block, s)
-				check(err)
-			}
-		}
+		visit := func(i tfconfig.Instance) (cty.Value, error) { return i.Config, nil }
+		check((&tfconfig.Evaluator{Module: module, Schemas: p.Resources, Visit: visit}).Walk())
 	})
 }

@@ -1,10 +1,14 @@
-// Package tfconfig evaluates enough of the Terraform language to run a pasted
-// configuration: variable defaults, locals, count, for_each, dynamic blocks and
-// common functions. Whatever else it meets, it reports with file and line.
+// Package tfconfig reads and evaluates enough of the Terraform language to run
+// the resources of one provider: variables, locals, modules, count, for_each,
+// dynamic blocks and common functions. Whatever else it meets, it reports with
+// file and line.
 package tfconfig
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -12,20 +16,30 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 )
 
-// Module is one parsed file.
+// Module is one parsed file or folder, with the modules that it calls.
 type Module struct {
-	// Resources are keyed by "TYPE.NAME".
-	Resources map[string]*hcl.Block
 	Providers []*hcl.Block
-	Imports   []*hcl.Block
-	// Others are the blocks that have no part in a run: data sources, modules and so on.
-	Others []*hcl.Block
+	// Notes are remarks from loading it.
+	Notes []Message
 
-	variables map[string]*hcl.Block
-	locals    hcl.Attributes
+	// Resources are keyed by "TYPE.NAME", and the rest by name.
+	resources, variables, outputs, calls map[string]*hcl.Block
+	locals                               hcl.Attributes
+	imports                              []*hcl.Block
+	// others have no part in a run: data sources, checks and so on.
+	others []*hcl.Block
+
+	// dir is the module's folder. It is empty for a single file, which may be
+	// cut out of a larger configuration and so refer to things that it lacks.
+	dir string
+	// children has the calls whose source was found.
+	children map[string]*Module
+	// types has the type of each resource in the module and in its children.
+	types  map[string]bool
+	inputs map[string]input
 }
 
-// Message is a remark about a place in the file.
+// Message is a remark about a place in a file.
 type Message struct {
 	Where hcl.Range
 	Text  string
@@ -34,10 +48,13 @@ type Message struct {
 }
 
 func (m Message) Error() string {
+	if m.Where.Start.Line == 0 {
+		return m.Where.Filename + ": " + m.Text
+	}
 	return fmt.Sprintf("%s:%d: %s", m.Where.Filename, m.Where.Start.Line, m.Text)
 }
 
-func failf(where hcl.Range, format string, args ...any) error {
+func failf(where hcl.Range, format string, args ...any) Message {
 	return Message{Where: where, Text: fmt.Sprintf(format, args...)}
 }
 
@@ -67,11 +84,29 @@ var moduleSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "locals"}, {Type: "terraform"}, {Type: "import"}, {Type: "moved"}, {Type: "removed"},
 }}
 
-// Parse reads clean UTF-8: JSON if the name ends in .json, and HCL otherwise.
+func newModule(dir string) *Module {
+	blocks := func() map[string]*hcl.Block { return map[string]*hcl.Block{} }
+	return &Module{
+		resources: blocks(), variables: blocks(), outputs: blocks(), calls: blocks(),
+		locals: hcl.Attributes{}, types: map[string]bool{}, dir: dir,
+	}
+}
+
+// Parse reads one file of clean UTF-8: JSON if the name ends in .json, and HCL
+// otherwise. It follows no module calls.
 func Parse(name string, text []byte) (*Module, error) {
-	top := hcl.Range{Filename: name, Start: hcl.InitialPos}
+	m := newModule("")
+	if err := m.addFile(name, text); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func top(name string) hcl.Range { return hcl.Range{Filename: name, Start: hcl.InitialPos} }
+
+func parseBody(name string, text []byte) (hcl.Body, error) {
 	isJSON := strings.HasSuffix(strings.ToLower(name), ".json")
-	if err := checkLimits(top, text, isJSON); err != nil {
+	if err := checkLimits(top(name), text, isJSON); err != nil {
 		return nil, err
 	}
 	var file *hcl.File
@@ -81,32 +116,68 @@ func Parse(name string, text []byte) (*Module, error) {
 	} else {
 		file, diags = hclsyntax.ParseConfig(text, name, hcl.InitialPos)
 	}
-	if err := firstError(diags, top); err != nil {
+	if err := firstError(diags, top(name)); err != nil {
 		return nil, err
 	}
-	content, diags := file.Body.Content(moduleSchema)
-	if err := firstError(diags, top); err != nil {
-		return nil, err
+	if native, ok := file.Body.(*hclsyntax.Body); ok {
+		addMeters(native)
 	}
-	m := &Module{Resources: map[string]*hcl.Block{}, variables: map[string]*hcl.Block{}, locals: hcl.Attributes{}}
+	return file.Body, nil
+}
+
+const isVarFile = "this is a file of variable values, not a configuration; give the folder as the step, and this file with --var-file"
+
+var (
+	varFileName = regexp.MustCompile(`(?i)\.tfvars(\.json)?$`)
+	// terraformOutput matches the start of a plan or a state in JSON.
+	terraformOutput = regexp.MustCompile(`^\s*\{\s*"(format_version|terraform_version|planned_values|resource_changes)"|^\s*\{\s*"version":\s*\d+,\s*"terraform_version"`)
+	planKey         = regexp.MustCompile(`"(planned_values|resource_changes)"\s*:`)
+)
+
+func (m *Module) addFile(name string, text []byte) error {
+	switch isOutput := terraformOutput.Match(text); {
+	case varFileName.MatchString(name):
+		return failf(top(name), isVarFile)
+	case isOutput && planKey.Match(text):
+		return failf(top(name), "this is a Terraform plan in JSON, not a configuration; give the folder that it was made from")
+	case isOutput:
+		return failf(top(name), "this is Terraform's state, or other JSON that it wrote, not a configuration; give the folder that it was made from")
+	}
+	body, err := parseBody(name, text)
+	if err != nil {
+		return err
+	}
+	if native, ok := body.(*hclsyntax.Body); ok && m.dir == "" && len(native.Blocks) == 0 && len(native.Attributes) > 0 {
+		return failf(top(name), isVarFile)
+	}
+	content, diags := body.Content(moduleSchema)
+	if err := firstError(diags, top(name)); err != nil {
+		return err
+	}
 	for _, block := range content.Blocks {
 		if err := m.add(block); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return m, nil
+	return nil
 }
 
 func (m *Module) add(block *hcl.Block) error {
+	name := strings.Join(block.Labels, ".")
 	switch block.Type {
 	case "resource":
-		return declare(m.Resources, strings.Join(block.Labels, "."), block, block.DefRange)
+		m.types[block.Labels[0]] = true
+		return declare(m.resources, name, block, block.DefRange)
 	case "variable":
-		return declare(m.variables, block.Labels[0], block, block.DefRange)
+		return declare(m.variables, name, block, block.DefRange)
+	case "output":
+		return declare(m.outputs, name, block, block.DefRange)
+	case "module":
+		return declare(m.calls, name, block, block.DefRange)
 	case "locals":
 		attributes, diags := block.Body.JustAttributes()
-		for name, attribute := range attributes {
-			if err := declare(m.locals, name, attribute, attribute.NameRange); err != nil {
+		for _, name := range sortedKeys(attributes) {
+			if err := declare(m.locals, name, attributes[name], attributes[name].NameRange); err != nil {
 				return err
 			}
 		}
@@ -114,10 +185,10 @@ func (m *Module) add(block *hcl.Block) error {
 	case "provider":
 		m.Providers = append(m.Providers, block)
 	case "import":
-		m.Imports = append(m.Imports, block)
-	case "terraform", "output":
+		m.imports = append(m.imports, block)
+	case "terraform":
 	default:
-		m.Others = append(m.Others, block)
+		m.others = append(m.others, block)
 	}
 	return nil
 }
@@ -128,4 +199,12 @@ func declare[T any](declared map[string]*T, name string, item *T, where hcl.Rang
 	}
 	declared[name] = item
 	return nil
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// argument picks one attribute out of a block, or returns nil.
+func argument(block *hcl.Block, name string) *hcl.Attribute {
+	content, _, _ := block.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	return content.Attributes[name]
 }

@@ -12,52 +12,57 @@ type repeat struct {
 	bound bindings
 }
 
-func (e *Evaluator) repeats(count, forEach *hcl.Attribute) ([]repeat, func([]cty.Value) cty.Value, error) {
+func (s *scope) repeats(arguments hcl.Attributes) (group[repeat], error) {
+	count, forEach := arguments["count"], arguments["for_each"]
 	switch {
 	case count != nil && forEach != nil:
-		return nil, nil, failf(count.Range, "count and for_each cannot be used together")
+		return group[repeat]{}, failf(count.Range, "count and for_each cannot be used together")
 	case count != nil:
-		repeats, err := e.count(count)
-		return repeats, cty.TupleVal, err
+		repeats, err := s.count(count)
+		return group[repeat]{repeats, cty.TupleVal}, err
 	case forEach == nil:
-		return []repeat{{}}, func(values []cty.Value) cty.Value { return values[0] }, nil
+		return group[repeat]{[]repeat{{}}, func(values []cty.Value) cty.Value { return values[0] }}, nil
 	}
-	repeats, err := e.each(forEach, "each", nil)
+	repeats, err := s.each(forEach, "each", nil)
 	for _, r := range repeats {
 		if r.key.Type() != cty.String || r.key.IsNull() || !r.key.IsKnown() {
-			return nil, nil, failf(forEach.Range, "for_each must be a map, or a set of strings")
+			return group[repeat]{}, failf(forEach.Range, "for_each must be a map, or a set of strings")
 		}
 	}
-	return repeats, func(values []cty.Value) cty.Value {
+	return group[repeat]{repeats, func(values []cty.Value) cty.Value {
 		byKey := map[string]cty.Value{}
 		for i, v := range values {
 			byKey[repeats[i].key.AsString()] = v
 		}
 		return cty.ObjectVal(byKey)
-	}, err
+	}}, err
 }
 
-func (e *Evaluator) count(attribute *hcl.Attribute) ([]repeat, error) {
-	v, err := e.typed(attribute, cty.Number, nil)
+func (s *scope) count(attribute *hcl.Attribute) ([]repeat, error) {
+	v, err := s.typed(attribute, cty.Number, nil)
 	if err != nil {
 		return nil, err
+	} else if v.outside != nil {
+		return nil, needed(attribute, *v.outside)
 	}
 	var n int
-	if gocty.FromCtyValue(v, &n) != nil || n < 0 || n > maxRepeats {
+	if gocty.FromCtyValue(v.Value, &n) != nil || n < 0 || n > maxRepeats {
 		return nil, failf(attribute.Range, "count must be a known whole number from 0 to the limit of %d", maxRepeats)
 	}
 	repeats := make([]repeat, n)
 	for i := range repeats {
 		index := cty.NumberIntVal(int64(i))
-		repeats[i] = repeat{index, bindings{}.with("count", map[string]cty.Value{"index": index})}
+		repeats[i] = repeat{index, bindings{}.with("count", map[string]cty.Value{"index": index}, origin{})}
 	}
 	return repeats, nil
 }
 
-func (e *Evaluator) each(attribute *hcl.Attribute, iterator string, bound bindings) ([]repeat, error) {
-	v, err := e.value(attribute.Expr, bound)
+func (s *scope) each(attribute *hcl.Attribute, iterator string, bound bindings) ([]repeat, error) {
+	v, err := s.value(attribute.Expr, bound)
 	if err != nil {
 		return nil, err
+	} else if v.outside != nil && (!v.IsKnown() || v.Type().IsSetType()) {
+		return nil, needed(attribute, *v.outside)
 	}
 	if v.IsNull() || !v.IsKnown() || !v.CanIterateElements() || v.LengthInt() > maxRepeats {
 		return nil, failf(attribute.Range, "for_each must be a known collection within the limit of %d elements", maxRepeats)
@@ -65,7 +70,7 @@ func (e *Evaluator) each(attribute *hcl.Attribute, iterator string, bound bindin
 	var repeats []repeat
 	for it := v.ElementIterator(); it.Next(); {
 		key, value := it.Element()
-		repeats = append(repeats, repeat{key, bound.with(iterator, map[string]cty.Value{"key": key, "value": value})})
+		repeats = append(repeats, repeat{key, bound.with(iterator, map[string]cty.Value{"key": key, "value": value}, v.origin)})
 	}
 	return repeats, nil
 }
@@ -77,7 +82,7 @@ var dynamicSchema = &hcl.BodySchema{
 
 // dynamic expands a dynamic block. HCL's dynblock package needs every variable
 // up front, where this evaluator finds them on demand.
-func (e *Evaluator) dynamic(block *hcl.Block, bound bindings) (hcl.Body, []repeat, error) {
+func (s *scope) dynamic(block *hcl.Block, bound bindings) (hcl.Body, []repeat, error) {
 	content, diags := block.Body.Content(dynamicSchema)
 	if err := firstError(diags, block.DefRange); err != nil {
 		return nil, nil, err
@@ -89,6 +94,6 @@ func (e *Evaluator) dynamic(block *hcl.Block, bound bindings) (hcl.Body, []repea
 	if len(content.Blocks) != 1 || iterator == "" {
 		return nil, nil, failf(block.DefRange, "a dynamic block needs one content block, and its iterator must be a name")
 	}
-	repeats, err := e.each(content.Attributes["for_each"], iterator, bound)
+	repeats, err := s.each(content.Attributes["for_each"], iterator, bound)
 	return content.Blocks[0].Body, repeats, err
 }
