@@ -39,13 +39,19 @@ func newUpstream(t *testing.T, version string) upstream {
 		// These releases predate GKE's own resource labels, and plan to remove them forever.
 		dialects = append(dialects, containertest.BarePools)
 	}
-	u := upstream{rig.New(t, dialects...), t, t.TempDir()}
-	binary := rig.Must(filepath.Abs(filepath.Join(root, "terraform-provider-google_v"+version)))
+	r, binary := rig.New(t, dialects...), rig.Must(filepath.Abs(filepath.Join(root, "terraform-provider-google_v"+version)))
+	return newCLI(t, r, binary, fmt.Sprintf("compute_custom_endpoint = %q", r.GKE.URL+"/compute/v1/"))
+}
+
+// newCLI installs any provider binary in upstream's place, with more arguments for its block.
+func newCLI(t *testing.T, r *rig.Rig, binary, arguments string) upstream {
+	t.Helper()
+	u := upstream{r, t, t.TempDir()}
 	rig.Must(os.Stat(binary))
 	rig.Check(t, os.Symlink(binary, filepath.Join(u.dir, "terraform-provider-google")))
 	u.write("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides {\n\"hashicorp/google\" = %q\n}\n}\n", u.dir))
-	u.write("provider.tf", fmt.Sprintf("provider \"google\" {\nproject = \"p\"\naccess_token = \"none\"\ncontainer_custom_endpoint = %q\ncompute_custom_endpoint = %q\n}\n",
-		u.GKE.Endpoint, u.GKE.URL+"/compute/v1/"))
+	u.write("provider.tf", fmt.Sprintf("provider \"google\" {\nproject = \"p\"\naccess_token = \"none\"\ncontainer_custom_endpoint = %q\n%s\n}\n",
+		u.GKE.Endpoint, arguments))
 	return u
 }
 
