@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -162,6 +163,9 @@ func (l *loader) withChildren(parsed *Module, prefix string) (*Module, error) {
 			continue
 		}
 		if err == nil {
+			err = checkArguments(call, child)
+		}
+		if err == nil {
 			child, err = l.withChildren(child, prefix+name+".")
 		}
 		if err != nil {
@@ -171,6 +175,19 @@ func (l *loader) withChildren(parsed *Module, prefix string) (*Module, error) {
 		maps.Copy(m.types, child.types)
 	}
 	return &m, nil
+}
+
+var callArguments = []string{"source", "version", "providers", "depends_on", "count", "for_each"}
+
+// checkArguments also catches a folder that holds the wrong module, or another version of it.
+func checkArguments(call *hcl.Block, child *Module) error {
+	arguments, diags := call.Body.JustAttributes()
+	for _, name := range sortedKeys(arguments) {
+		if child.variables[name] == nil && !slices.Contains(callArguments, name) {
+			return failf(arguments[name].NameRange, "the module in %s has no variable %s", child.dir, name)
+		}
+	}
+	return firstError(diags, call.DefRange)
 }
 
 // literal returns an attribute's text, or nothing if that needs evaluating.

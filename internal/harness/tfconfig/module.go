@@ -22,7 +22,7 @@ type Module struct {
 	// Notes are remarks from loading it.
 	Notes []Message
 
-	// Resources are keyed by "TYPE.NAME", and the rest by name.
+	// The resources are keyed by "TYPE.NAME", and the rest by name.
 	resources, variables, outputs, calls map[string]*hcl.Block
 	locals                               hcl.Attributes
 	imports                              []*hcl.Block

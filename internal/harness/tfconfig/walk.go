@@ -149,20 +149,10 @@ func (s *scope) resource(address string, where hcl.Range) (group[cty.Value], err
 	return resource, s.failure
 }
 
-var callArguments = []string{"source", "version", "providers", "depends_on", "count", "for_each"}
-
 func (s *scope) call(name string, where hcl.Range) (group[*scope], error) {
 	return once(s, s.calls, name, failf(where, "module.%s depends on itself", name), func() (call group[*scope], err error) {
 		block, child := s.module.calls[name], s.module.children[name]
-		arguments, diags := block.Body.JustAttributes()
-		if err := firstError(diags, block.DefRange); err != nil {
-			return call, err
-		}
-		for _, given := range sortedKeys(arguments) {
-			if child.variables[given] == nil && !slices.Contains(callArguments, given) {
-				return call, failf(arguments[given].NameRange, "the module in %s has no variable %s", child.dir, given)
-			}
-		}
+		arguments, _ := block.Body.JustAttributes() // The loader has checked them.
 		repeats, err := s.repeats(arguments)
 		for i := 0; err == nil && i < len(repeats.members); i++ {
 			r, instance := repeats.members[i], s.newScope(child)
