@@ -14,8 +14,9 @@ import (
 const emulatorHelp = `Usage: gkeshim emulator [flags]
 
 Serves an in-memory GKE API until it is interrupted. The first line of output is
-the value for a provider's container_custom_endpoint. Requests are logged to
-standard error. The emulator checks no credentials.
+the value for a provider's container_custom_endpoint. A provider that reads node
+counts also needs /compute/v1/ on that address as its compute_custom_endpoint.
+Requests are logged to standard error. The emulator checks no credentials.
 `
 
 func emulate(ctx context.Context, args []string, c console) int {

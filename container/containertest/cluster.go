@@ -3,7 +3,6 @@ package containertest
 import (
 	"cmp"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 
@@ -61,11 +60,29 @@ func (c *cluster) view() object {
 	view := maps.Clone(c.body)
 	delete(view, "nodeConfig")
 	fill(view, object{"nodeConfig": jsontree.At(c.pools(), "0.config")})
+	if c.project != "" {
+		c.summarisePools(view)
+	}
 	if c.busy() {
 		status := map[node]string{"CREATE_CLUSTER": "PROVISIONING", "DELETE_CLUSTER": "STOPPING"}
 		view["status"] = cmp.Or(status[c.running.body["operationType"]], "RECONCILING")
 	}
 	return view
+}
+
+// summarisePools adds the cluster's number of nodes, and the oldest of their versions.
+func (c *cluster) summarisePools(view object) {
+	var nodes int64
+	oldest := jsontree.Get[string](view, "currentMasterVersion")
+	for _, pool := range c.pools() {
+		nodes += c.facts(pool).size * int64(len(jsontree.Get[list](pool, "locations")))
+		if version := jsontree.Get[string](pool, "version"); version != "" && olderThan(version, oldest) {
+			oldest = version
+		}
+	}
+	if view["currentNodeVersion"] = oldest; nodes > 0 {
+		view["currentNodeCount"] = nodes
+	}
 }
 
 func (e *Emulator) createCluster(at *call, c *cluster) error {
@@ -86,7 +103,9 @@ func (e *Emulator) createCluster(at *call, c *cluster) error {
 	if err := e.setClusterAutoscaling(c, sent); err != nil {
 		return err
 	}
-	describe(at, c.body)
+	if err := describe(at, c); err != nil {
+		return err
+	}
 	return e.createFirstPools(at, c)
 }
 
@@ -113,28 +132,6 @@ func (e *Emulator) createFirstPools(at *call, c *cluster) error {
 	return nil
 }
 
-// describe adds the fields that real clients expect of any cluster.
-func describe(at *call, body object) {
-	network := path.Base(cmp.Or(jsontree.Get[string](body, "network"), "default"))
-	subnetwork := path.Base(cmp.Or(jsontree.Get[string](body, "subnetwork"), "default"))
-	maps.Copy(body, object{
-		"status": "RUNNING", "location": at.location, "zone": at.location,
-		"selfLink": at.link(at.project, "clusters/"+at.name), "endpoint": "127.0.0.1", "network": network, "subnetwork": subnetwork,
-		"currentMasterVersion": currentVersion, "currentNodeVersion": currentVersion,
-	})
-	touch(body)
-	fill(body, object{
-		"locations": at.zones(), "autopilot": object{}, "addonsConfig": object{}, "legacyAbac": object{},
-		"ipAllocationPolicy": object{}, "shieldedNodes": object{"enabled": true},
-	})
-	fill(jsontree.Ensure(body, "masterAuth"), object{"clusterCaCertificate": "bm9uZQ=="})
-	fill(jsontree.Ensure(body, "maintenancePolicy"), object{"resourceVersion": "0"})
-	fill(jsontree.Ensure(body, "networkConfig"), object{
-		"network":    "projects/" + at.project + "/global/networks/" + network,
-		"subnetwork": at.subnetworkPath(subnetwork),
-	})
-}
-
 func (e *Emulator) setClusterKubelet(c *cluster, holder string, sent object) error {
 	for key := range sent {
 		if hasField[beta.NodeKubeletConfig](key) && key != readOnlyPort {
@@ -148,43 +145,6 @@ func (e *Emulator) setClusterKubelet(c *cluster, holder string, sent object) err
 		fill(held, object{readOnlyPort: e.speaks(OpenReadOnlyPort)})
 	}
 	return nil
-}
-
-func (e *Emulator) updateCluster(at *call, c *cluster) error {
-	update := jsontree.Ensure(at.body, "update")
-	if err := checkEtag(update, c.body); err != nil {
-		return err
-	}
-	fields := slices.DeleteFunc(slices.Sorted(maps.Keys(update)), func(key string) bool { return key == "etag" || key == "desiredNodePoolId" })
-	if len(fields) == 0 {
-		return invalid("Must specify a field to update.")
-	} else if len(fields) > 1 {
-		return invalid("Only one field can be updated at a time, but the request has %q.", fields)
-	}
-	field, sent := fields[0], jsontree.Get[object](update, fields[0])
-	if field == "desiredNodePoolAutoscaling" {
-		at.pool, at.body["autoscaling"] = jsontree.Get[string](update, "desiredNodePoolId"), sent
-		if at.pool == "" && len(c.pools()) == 1 {
-			at.pool = jsontree.Get[string](c.pools(), "0.name")
-		}
-		return e.setAutoscaling(at, c)
-	}
-	touch(c.body)
-	switch {
-	case field == "desiredClusterAutoscaling":
-		return e.setClusterAutoscaling(c, sent)
-	case field == "desiredNodeKubeletConfig" && c.autopilot():
-		return invalid(noPoolDefaults)
-	case field == "desiredNodeKubeletConfig":
-		return e.setClusterKubelet(c, newPoolKubelet, sent)
-	case field == "desiredNodePoolAutoConfigKubeletConfig":
-		return e.setClusterKubelet(c, autoKubelet, sent)
-	}
-	if store[beta.ClusterUpdate, beta.Cluster](update, field, "desired", c.body) ||
-		store[beta.ClusterUpdate, beta.NodePoolAutoConfig](update, field, "desiredNodePoolAutoConfig", jsontree.Ensure(c.body, "nodePoolAutoConfig")) {
-		return nil
-	}
-	return invalid("The emulator does not model updates of %s.", field)
 }
 
 func (*Emulator) deleteCluster(_ *call, c *cluster) error {

@@ -63,8 +63,8 @@ func (e *Emulator) Set(resource, path, value string) error {
 		message = reflect.TypeFor[beta.NodePool]()
 	}
 	// The change goes through the parser as a request would, which catches a misspelt path.
-	dot := strings.LastIndexByte(path, '.')
-	parent, key, change := path[:max(dot, 0)], path[dot+1:], object{}
+	parent, key := splitPath(path)
+	change := object{}
 	jsontree.Ensure(change, parent)[key] = parsed
 	if change, err = e.parser().message(message, change, ""); err != nil {
 		return err

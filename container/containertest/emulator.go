@@ -31,7 +31,7 @@ type Emulator struct {
 
 	mu         sync.Mutex
 	clusters   []*cluster
-	operations map[string]*operation
+	operations []*operation
 	faults     []Fault
 	outages    outages
 	requests   []Request
@@ -45,7 +45,7 @@ func New(dialects ...Dialect) (*Emulator, error) {
 			return nil, fmt.Errorf("unknown dialect %q; there are %q", d, Dialects())
 		}
 	}
-	return &Emulator{dialects: slices.Clone(dialects), operations: map[string]*operation{}}, nil
+	return &Emulator{dialects: slices.Clone(dialects)}, nil
 }
 
 // Server is an [Emulator] that listens on loopback.

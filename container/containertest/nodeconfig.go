@@ -126,8 +126,8 @@ func addGKELabels(pool object) {
 	}
 }
 
-// setResourceLabels replaces the user's resource labels.
-func (e *Emulator) setResourceLabels(config, sent object) error {
+// setPoolResourceLabels replaces the user's resource labels.
+func (e *Emulator) setPoolResourceLabels(config, sent object) error {
 	labels := object{}
 	for _, key := range slices.Sorted(maps.Keys(sent)) {
 		if strings.HasPrefix(key, gkeLabelPrefix) && e.speaks(RefusedGKELabels) {

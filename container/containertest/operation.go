@@ -15,7 +15,9 @@ import (
 const (
 	projectNumber = "123456789012"
 	slowPolls     = 2
-	stockout      = "The zone does not have enough resources available to fulfill the request."
+	// keptOperations is how many of the latest operations can be polled. Older ones are forgotten, so that memory stays flat.
+	keptOperations = 1000
+	stockout       = "The zone does not have enough resources available to fulfill the request."
 )
 
 type operation struct {
@@ -122,7 +124,10 @@ func (e *Emulator) newOperation(c *call, w write) *operation {
 	if e.speaks(SlowOperations) {
 		op.polls = slowPolls
 	}
-	e.operations[name] = op
+	if len(e.operations) == keptOperations {
+		e.operations = slices.Delete(e.operations, 0, 1)
+	}
+	e.operations = append(e.operations, op)
 	return op
 }
 
@@ -144,18 +149,19 @@ func (op *operation) in(c *call) bool {
 }
 
 func (e *Emulator) poll(c *call) (object, error) {
-	op, ok := e.operations[c.name]
-	if !ok || !op.in(c) {
-		return nil, notFound("operation " + c.name)
+	for _, op := range slices.Backward(e.operations) {
+		if op.body["name"] == c.name && op.in(c) {
+			op.advance()
+			return op.body, e.outages.poll(c.name)
+		}
 	}
-	op.advance()
-	return op.body, e.outages.poll(c.name)
+	return nil, notFound("operation " + c.name)
 }
 
 func (e *Emulator) listOperations(c *call) object {
 	var bodies list
-	for _, name := range slices.Sorted(maps.Keys(e.operations)) {
-		if op := e.operations[name]; op.in(c) {
+	for _, op := range e.operations {
+		if op.in(c) {
 			bodies = append(bodies, op.body)
 		}
 	}

@@ -86,7 +86,7 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 	case "labels":
 		return setLabels(config, jsontree.Get[object](block, "labels"), !e.speaks(LostGKELabels))
 	case "resourceLabels":
-		return e.setResourceLabels(config, jsontree.Get[object](block, "labels"))
+		return e.setPoolResourceLabels(config, jsontree.Get[object](block, "labels"))
 	case "resourceManagerTags":
 		return e.setManagerTags(config, block)
 	case "tags":

@@ -159,19 +159,3 @@ func parseDuration(text, path string) (node, bool, error) {
 func badValue(path string, n node) error {
 	return invalid("Invalid value at '%s': %.80s", path, jsontree.Format(n))
 }
-
-// store carries out an update that is not modelled, if the resource has a field
-// of the same type whose name is the request's without the prefix.
-func store[Request, Resource any](sent object, field, prefix string, held object) bool {
-	name := strings.TrimPrefix(field, prefix)
-	name = strings.ToLower(name[:min(1, len(name))]) + name[min(1, len(name)):]
-	from, fromOK := fieldsOf(reflect.TypeFor[Request]())[field]
-	to, toOK := fieldsOf(reflect.TypeFor[Resource]())[name]
-	if !fromOK || !toOK || from.Type != to.Type {
-		return false
-	}
-	// Parsed again, since one may be an int64 and the other an int32.
-	parsed, err := parser{keepUnknown: true}.message(reflect.TypeFor[Resource](), object{name: sent[field]}, "")
-	maps.Copy(held, parsed)
-	return err == nil
-}

@@ -41,6 +41,27 @@ var writes = map[string]write{
 	"PUT clusters/*":    method[gke.UpdateClusterRequest, beta.UpdateClusterRequest]("UPDATE_CLUSTER", (*Emulator).updateCluster),
 	"DELETE clusters/*": method[gke.Empty, beta.Empty]("DELETE_CLUSTER", (*Emulator).deleteCluster),
 
+	"POST clusters/*:setAddons": method[gke.SetAddonsConfigRequest, beta.SetAddonsConfigRequest](
+		"UPDATE_CLUSTER", asUpdate("addonsConfig", "desiredAddonsConfig")),
+	"POST clusters/*:setLocations": method[gke.SetLocationsRequest, beta.SetLocationsRequest](
+		"UPDATE_CLUSTER", asUpdate("locations", "desiredLocations")),
+	"POST clusters/*:setLogging": method[gke.SetLoggingServiceRequest, beta.SetLoggingServiceRequest](
+		"UPDATE_CLUSTER", asUpdate("loggingService", "desiredLoggingService")),
+	"POST clusters/*:setMonitoring": method[gke.SetMonitoringServiceRequest, beta.SetMonitoringServiceRequest](
+		"UPDATE_CLUSTER", asUpdate("monitoringService", "desiredMonitoringService")),
+	"POST clusters/*:updateMaster": method[gke.UpdateMasterRequest, beta.UpdateMasterRequest](
+		"UPGRADE_MASTER", asUpdate("masterVersion", "desiredMasterVersion")),
+	"POST clusters/*:setLegacyAbac": method[gke.SetLegacyAbacRequest, beta.SetLegacyAbacRequest](
+		"UPDATE_CLUSTER", (*Emulator).setLegacyAbac),
+	"POST clusters/*:setMaintenancePolicy": method[gke.SetMaintenancePolicyRequest, beta.SetMaintenancePolicyRequest](
+		"SET_MAINTENANCE_POLICY", (*Emulator).setMaintenancePolicy),
+	"POST clusters/*:setMasterAuth": method[gke.SetMasterAuthRequest, beta.SetMasterAuthRequest](
+		"SET_MASTER_AUTH", (*Emulator).setMasterAuth),
+	"POST clusters/*:setNetworkPolicy": method[gke.SetNetworkPolicyRequest, beta.SetNetworkPolicyRequest](
+		"SET_NETWORK_POLICY", (*Emulator).setNetworkPolicy),
+	"POST clusters/*:setResourceLabels": method[gke.SetLabelsRequest, beta.SetLabelsRequest](
+		"SET_LABELS", (*Emulator).setResourceLabels),
+
 	"POST clusters/*/nodePools":     method[gke.CreateNodePoolRequest, beta.CreateNodePoolRequest]("CREATE_NODE_POOL", (*Emulator).createPool),
 	"PUT clusters/*/nodePools/*":    method[gke.UpdateNodePoolRequest, beta.UpdateNodePoolRequest]("UPGRADE_NODES", (*Emulator).updatePool),
 	"DELETE clusters/*/nodePools/*": method[gke.Empty, beta.Empty]("DELETE_NODE_POOL", (*Emulator).deletePool),

@@ -2,6 +2,7 @@ package containertest
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
@@ -26,6 +27,30 @@ func fill(message, defaults object) {
 			message[key] = value
 		}
 	}
+}
+
+// fillDeep sets the fields that message lacks, at any depth.
+func fillDeep(message, defaults object) {
+	for key, value := range defaults {
+		if nested, ok := value.(object); ok {
+			fillDeep(jsontree.Ensure(message, key), nested)
+		} else if message[key] == nil {
+			message[key] = value
+		}
+	}
+}
+
+// setFlag sets a bool that has no presence, and so is left out when false.
+func setFlag(message object, key string, on bool) {
+	if message[key] = true; !on {
+		delete(message, key)
+	}
+}
+
+// splitPath returns the last step of a dotted path, and the steps before it.
+func splitPath(path string) (parent, key string) {
+	dot := strings.LastIndexByte(path, '.')
+	return path[:max(dot, 0)], path[dot+1:]
 }
 
 // countSet counts the paths at which a message has a value.
