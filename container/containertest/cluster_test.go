@@ -28,6 +28,9 @@ func TestNewClusters(t *testing.T) {
 			"k currentMasterVersion": `"1.34.5-gke.100"`, "k/default-pool version": `"1.34.5-gke.100"`, "k currentNodeCount": "4", "k releaseChannel": "{}",
 			"k addonsConfig.networkPolicyConfig": "{}", "k/default-pool networkConfig.podIpv4CidrBlock": `"10.1.0.0/16"`,
 		}},
+		{name: "a network of another project", steps: steps{newCluster(`"network": "projects/host/global/networks/n"`)}, holds: holds{
+			"k network": `"n"`, "k networkConfig.network": `"projects/host/global/networks/n"`,
+		}},
 		{name: "the older names of private access", steps: steps{newCluster(`"privateClusterConfig": {"enablePrivateNodes": true, "enablePrivateEndpoint": true}`)}, holds: holds{
 			"k/default-pool networkConfig.enablePrivateNodes": "true", "k controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint": "false",
 		}},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
@@ -76,12 +77,18 @@ func describe(at *call, c *cluster) error {
 }
 
 func describeNetwork(at *call, body object) error {
-	network := path.Base(cmp.Or(jsontree.Get[string](body, "network"), "default"))
+	network := cmp.Or(jsontree.Get[string](body, "network"), "default")
+	// A Shared VPC network belongs to its host project.
+	if i := strings.Index(network, "projects/"); i >= 0 {
+		network = network[i:]
+	} else {
+		network = "projects/" + at.project + "/global/networks/" + path.Base(network)
+	}
 	subnetwork := cmp.Or(jsontree.Get[string](body, "subnetwork"), "default")
-	body["network"], body["subnetwork"] = network, path.Base(subnetwork)
+	body["network"], body["subnetwork"] = path.Base(network), path.Base(subnetwork)
 	fillDeep(body, object{
 		"networkConfig": object{
-			"network": "projects/" + at.project + "/global/networks/" + network, "subnetwork": at.subnetworkPath(subnetwork),
+			"network": network, "subnetwork": at.subnetworkPath(subnetwork),
 			"defaultSnatStatus": object{}, "serviceExternalIpsConfig": object{},
 		},
 		"ipAllocationPolicy": object{
