@@ -85,6 +85,8 @@ func TestJSONReport(t *testing.T) {
 		"steps.0.held.demo/workers.autoscaling.maxNodeCount": `10`,
 		"steps.1.plan.0.changes":                             `[{"after":false,"before":true,"path":"node_config.0.kubelet_config.0.cpu_cfs_quota"}]`,
 		"steps.1.requests.0.body.kubeletConfig.cpuCfsQuota":  `false`,
+		"steps.0.effects":                                    `[]`,
+		"steps.1.effects":                                    `[{"causes":["kubeletConfig"],"effect":"recreates-nodes","resource":"demo/workers"}]`,
 		"steps.1.next_plan":                                  `[]`,
 		"steps.1.errors":                                     `[]`,
 	}
@@ -155,6 +157,33 @@ func TestPastedConfigurations(t *testing.T) {
 	} {
 		if code, output := execute(t, "roundtrip", saved(t, c.name, c.text)); code != c.code || !strings.Contains(output, c.want) {
 			t.Errorf("%.300s\nexit %d, want %d and %q in:\n%s", c.text, code, c.code, c.want, output)
+		}
+	}
+}
+
+func TestWhatHappensToRunningNodes(t *testing.T) {
+	config := func(body string) string { return rig.Pool(rig.Block("node_config", body)) }
+	inline := func(name, body string) string { return rig.Block("node_pool", `name = "`+name+"\"\n"+body) }
+	quota := rig.Block("kubelet_config", "cpu_cfs_quota = false")
+	for name, c := range map[string]struct{ before, after, want string }{
+		"nothing":         {config(""), config(""), " not affected"},
+		"a new pool":      {rig.Cluster(inline("a", "")), rig.Cluster(inline("a", "") + inline("b", "")), " not affected"},
+		"limits":          {rig.Pool(""), rig.Pool(rig.Block("autoscaling", "max_node_count = 3")), "\n  c/p: in place (autoscaling)"},
+		"the size":        {rig.Pool("node_count = 1"), rig.Pool("node_count = 0"), "\n  c/p: adds or removes nodes (nodeCount)"},
+		"the machine":     {config(""), config(`machine_type = "n2-standard-4"`), "\n  c/p: re-creates nodes (machineType)"},
+		"two changes":     {config(""), config("labels = { a = 1 }\n" + quota), "\n  c/p: re-creates nodes (kubeletConfig)\n  c/p: in place (labels)"},
+		"spot":            {config(""), config("spot = true"), "\n  c/p: replaces the pool (node_config.0.spot)"},
+		"another address": {config(""), strings.Replace(config(""), `"p" {`, `"q" {`, 1), "\n  c/p: replaces the pool"},
+		"pools that move": {
+			rig.Cluster(inline("a", "") + inline("b", "")), rig.Cluster(inline("b", rig.Block("node_config", quota))),
+			"\n  k/a: deletes the pool\n  k/b: re-creates nodes (kubeletConfig)",
+		},
+		"a protected cluster": {rig.Cluster(inline("a", "")), rig.Cluster(`network = "other"` + "\n" + inline("a", "")), "\n  k: replaces the cluster and all its pools (network)"},
+	} {
+		_, output := execute(t, "roundtrip", saved(t, "a.tf", c.before), saved(t, "b.tf", c.after))
+		_, second, _ := strings.Cut(output, "== Step 2")
+		if !strings.Contains(second, "\nRunning nodes:"+c.want+"\n\n") {
+			t.Errorf("%s: want %q in:\n%s", name, c.want, second)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
@@ -40,6 +39,8 @@ type Change struct {
 	// Instance is zero for Delete, except for its Type.
 	Instance       tfconfig.Instance
 	Prior, Planned cty.Value
+	// Forced has the paths of the attributes that force a Replace. A tainted object needs none.
+	Forced []string
 
 	private []byte
 }
@@ -115,9 +116,9 @@ func (c *calls) upgrade(ctx context.Context, version int64, attributes []byte) (
 }
 
 func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instance) (Change, error) {
-	replace := prior.Tainted
 	change := Change{Address: instance.Address(), Instance: instance, Prior: prior.Value}
-	if !replace {
+	var forced []string
+	if !prior.Tainted {
 		config := ignoreChanges(instance.Ignored, withoutReadOnly(c.schema, prior.Value, instance.Ignored), instance.Config)
 		resp, err := c.server.PlanResourceChange(ctx, &tfprotov5.PlanResourceChangeRequest{
 			TypeName: c.name, Config: c.pack(config), PriorState: c.pack(prior.Value), PriorPrivate: prior.Private,
@@ -132,14 +133,16 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 		}
 		// Terraform does this again for an SDKv2 provider, which may plan a change that the configuration lacks.
 		change.Planned = ignoreChanges(instance.Ignored, prior.Value, change.Planned)
-		replace = slices.ContainsFunc(resp.RequiresReplace, func(path *tftypes.AttributePath) bool {
-			return differsAt(path, prior.Value, change.Planned)
-		})
+		for _, path := range resp.RequiresReplace {
+			if differsAt(path, prior.Value, change.Planned) {
+				forced = append(forced, dotted(path))
+			}
+		}
 	}
 	switch {
 	case prior.Value.IsNull():
 		change.Action = Create
-	case replace:
+	case prior.Tainted, len(forced) > 0:
 		// Terraform plans the successor with the private state of the first plan,
 		// and reports the warnings of only one of the two.
 		if !prior.Tainted {
@@ -147,6 +150,8 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 		}
 		anew, err := c.plan(ctx, Object{Type: c.name, Value: cty.NullVal(c.t), Private: change.private}, instance)
 		anew.Action, anew.Prior = Replace, prior.Value
+		// The SDK adds id to every demand for replacement.
+		anew.Forced = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(forced))), func(path string) bool { return path == "id" })
 		return anew, err
 	case change.Planned.RawEquals(prior.Value):
 		change.Action = NoOp

@@ -136,7 +136,7 @@ func (w *Workspace) Plan(ctx context.Context, module *tfconfig.Module) (*Plan, e
 	var deletions []Change
 	for address, o := range p.state {
 		if _, kept := planned[address]; !kept {
-			deletions = append(deletions, Change{address, Delete, tfconfig.Instance{Type: o.Type}, o.Value, cty.NullVal(o.Value.Type()), o.Private})
+			deletions = append(deletions, Change{address, Delete, tfconfig.Instance{Type: o.Type}, o.Value, cty.NullVal(o.Value.Type()), nil, o.Private})
 		}
 	}
 	// The order is backwards, so that node pools go before their clusters.

@@ -25,6 +25,7 @@ type Step struct {
 	Skipped   []string  `json:"skipped"`
 	Plan      []Change  `json:"plan"`
 	Requests  []Request `json:"requests"`
+	Effects   []Effect  `json:"effects"`
 	// Held is keyed by "CLUSTER" or "CLUSTER/POOL".
 	Held map[string]jsontree.Object `json:"held"`
 	// Defaults and Kept split the state's unwritten values, by address and path,
@@ -44,6 +45,16 @@ type Change struct {
 	Address string               `json:"address"`
 	Action  driver.Action        `json:"action"`
 	Changes []inspect.Difference `json:"changes"`
+	// ReplacedFor has the attributes that force a replacement.
+	ReplacedFor []string `json:"replaced_for,omitempty"`
+}
+
+// Effect is what some of a step's changes do to the nodes of one "CLUSTER" or "CLUSTER/POOL".
+type Effect struct {
+	Resource string `json:"resource"`
+	Kind     Kind   `json:"effect"`
+	// Causes has the attributes that force a replacement, or else the fields of the requests.
+	Causes []string `json:"causes"`
 }
 
 // Request is one write to GKE.
@@ -51,6 +62,8 @@ type Request struct {
 	Method string        `json:"method"`
 	Path   string        `json:"path"`
 	Body   jsontree.Node `json:"body"`
+
+	refused bool
 }
 
 // Converged reports whether every step did.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func Run(ctx context.Context, gke *containertest.Server, versions []Version, pro
 	for i, version := range versions {
 		step := Step{
 			File: version.Name, Errors: []string{}, Warnings: []string{}, Notes: []string{}, Skipped: []string{},
-			Plan: []Change{}, Requests: []Request{}, NextPlan: []Change{},
+			Plan: []Change{}, Requests: []Request{}, Effects: []Effect{}, NextPlan: []Change{},
 			Held: map[string]jsontree.Object{}, Defaults: map[string]Values{}, Kept: map[string]Values{},
 			EffectiveTaints: map[string]jsontree.List{},
 		}
@@ -82,9 +83,11 @@ func (r *run) step(ctx context.Context, version Version, step *Step, phase func(
 	}
 	step.Plan = changes(plan)
 	phase("applying")
+	before := inspect.Held(r.gke.Emulator)
 	err = r.workspace.Apply(ctx, plan)
 	step.Warnings = append(step.Warnings, plan.Warnings...)
 	r.observe(step, plan)
+	step.Effects = effects(before, plan.Changes, step.Requests)
 	if err != nil {
 		return err
 	}
@@ -102,15 +105,31 @@ func changes(plan *driver.Plan) []Change {
 		if c.Action == driver.Replace || c.Action == driver.Delete {
 			before = nil
 		}
-		list = append(list, Change{c.Address, c.Action, inspect.Differences(before, after)})
+		list = append(list, Change{c.Address, c.Action, differences(before, after), c.Forced})
 	}
 	return list
+}
+
+// differences shows a list or a map that becomes unknown as one change, since
+// leaf by leaf its entries would seem to be removed.
+func differences(before, after jsontree.Node) []inspect.Difference {
+	list := []inspect.Difference{}
+	for _, d := range inspect.Differences(before, after) {
+		for at := range d.Path {
+			if parent := d.Path[:at]; d.Path[at] == '.' && jsontree.At(after, parent) == inspect.Unknown {
+				d = inspect.Difference{Path: parent, Before: []byte(jsontree.Format(jsontree.At(before, parent))), After: []byte(jsontree.Format(inspect.Unknown))}
+				break
+			}
+		}
+		list = append(list, d)
+	}
+	return slices.CompactFunc(list, func(a, b inspect.Difference) bool { return a.Path == b.Path })
 }
 
 func (r *run) observe(step *Step, plan *driver.Plan) {
 	for _, w := range inspect.Writes(r.gke.Emulator) {
 		body, _ := jsontree.Parse(w.Body) // a DELETE has none
-		step.Requests = append(step.Requests, Request{w.Method, w.Path, body})
+		step.Requests = append(step.Requests, Request{w.Method, w.Path, body, w.Status >= http.StatusBadRequest})
 	}
 	for resource, held := range inspect.Held(r.gke.Emulator) {
 		if covered := inspect.Covered(resource, held); len(covered) > 0 || strings.Contains(resource, "/") {

@@ -51,6 +51,7 @@ func (s Step) write(out *strings.Builder, defaults bool) {
 	}
 	section("Errors", s.Errors, "")
 	section("Next plan", planLines(s.NextPlan), "")
+	section("Running nodes", effectLines(s.Effects), "not affected")
 	section("Plan", planLines(s.Plan), "no changes")
 	section("Requests", requestLines(s.Requests), "none")
 	section("Warnings", strings.FieldsFunc(strings.Join(s.Warnings, "\n"), func(r rune) bool { return r == '\n' }), "")
@@ -64,6 +65,14 @@ func (s Step) write(out *strings.Builder, defaults bool) {
 	}
 	section("Notes", s.Notes, "")
 	section("Skipped, as the library does not cover them", s.Skipped, "")
+}
+
+func effectLines(effects []Effect) []string {
+	var lines []string
+	for _, e := range effects {
+		lines = append(lines, e.String())
+	}
+	return lines
 }
 
 func taintLines(pools map[string]jsontree.List) []string {
@@ -81,7 +90,11 @@ func taintLines(pools map[string]jsontree.List) []string {
 func planLines(changes []Change) []string {
 	var lines []string
 	for _, c := range changes {
-		lines = append(lines, string(c.Action)+" "+c.Address)
+		heading := string(c.Action) + " " + c.Address
+		if len(c.ReplacedFor) > 0 {
+			heading += ", because of " + strings.Join(c.ReplacedFor, ", ")
+		}
+		lines = append(lines, heading)
 		for _, d := range c.Changes {
 			if c.Action == driver.Update {
 				lines = append(lines, "  "+d.String())
