@@ -142,6 +142,8 @@ func TestPastedConfigurations(t *testing.T) {
 		{"a.tf", rig.Pool("count = 1e9"), 1, "limit of 1000"},
 		{"a.tf", rig.Pool(rig.Block("node_config.kubelet_config", "cpu_cfs_qouta = false")), 1, "a.tf:7: there is no node_config.kubelet_config.cpu_cfs_qouta; did you mean cpu_cfs_quota?"},
 		{"a.tf", rig.Pool(rig.Block("node_config.kubelet_config", "cpuCfsQuota = false")), 1, "did you mean cpu_cfs_quota?"},
+		{"a.tf", rig.Pool(rig.Block("autoscaling", "max_nodes = 3")), 1, "there is no autoscaling.max_nodes; did you mean max_node_count?"},
+		{"a.tf", rig.Pool(rig.Block("node_config.taint", `values = "a"`)), 1, "did you mean value?"},
 		{"a.tf", rig.Pool(rig.Block("node_config.kublet_config", "")), 1, "did you mean kubelet_config?"},
 		{"a.tf", rig.Pool("dynamic \"autoscalling\" {\nfor_each = []\ncontent {}\n}"), 1, "did you mean autoscaling?"},
 		{"a.tf", rig.Pool(rig.Block("node_config.host_maintenance_policy", "")), 0, "a.tf:6: node_config.host_maintenance_policy\n"},

@@ -1,7 +1,9 @@
 package roundtrip
 
 import (
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -9,10 +11,17 @@ import (
 	beta "google.golang.org/api/container/v1beta1"
 )
 
+// coveredInFull are the blocks in which the library has every attribute, at any depth.
+var coveredInFull = []string{"autoscaling", "cluster_autoscaling", "kubelet_config", "node_kubelet_config", "taint"}
+
 // misspelt tells a mistake from an attribute that only the real provider has.
-// It is a name close to one of its block's, unless GKE's API has a field of that name.
-func misspelt(name string, listed []string) (meant string) {
+// In a block that is covered in full, every unknown name is a mistake. Elsewhere
+// it is one that is close to a name of its block, unless GKE's API has such a field.
+func misspelt(block, name string, listed []string) (meant string) {
 	isField, within := apiNames()[bare(name)], max(2, len(name)/3)
+	if slices.ContainsFunc(strings.Split(block, "."), func(step string) bool { return slices.Contains(coveredInFull, step) }) {
+		isField, within = false, math.MaxInt
+	}
 	for _, candidate := range listed {
 		if distance := levenshtein.Distance(bare(name), bare(candidate), nil); distance == 0 {
 			return candidate

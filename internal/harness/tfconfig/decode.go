@@ -149,7 +149,7 @@ func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) erro
 func (d decoder) skip(where hcl.Range, s *Schema, prefix, name string) error {
 	m := Message{Where: where, Text: label(prefix + name)}
 	if d.Misspelt != nil && !d.said[m] {
-		if meant := d.Misspelt(name, sortedKeys(s.Type.AttributeTypes())); meant != "" {
+		if meant := d.Misspelt(label(prefix), name, sortedKeys(s.Type.AttributeTypes())); meant != "" {
 			return failf(where, "there is no %s; did you mean %s?", m.Text, meant)
 		}
 	}

@@ -42,7 +42,8 @@ type Hooks struct {
 	// whole or in part because it comes from something that is not run.
 	StandIn func(of Instance, path string, v cty.Value, cause Message) (cty.Value, bool)
 	// Misspelt may return the one of a block's names that an unlisted name was meant to be.
-	Misspelt func(name string, listed []string) string
+	// The block is given as a dotted path without indexes.
+	Misspelt func(block, name string, listed []string) string
 }
 
 // origin says why a value is not wholly known.
