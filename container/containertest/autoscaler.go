@@ -84,7 +84,7 @@ func (e *Emulator) setClusterAutoscaling(c *cluster, sent object) error {
 	if !provisioning && next[poolDefaults] == nil && e.speaks(NoIdleDefaults) {
 		return nil
 	}
-	return e.fillPoolDefaults(jsontree.Ensure(next, poolDefaults))
+	return e.fillPoolDefaults(c, jsontree.Ensure(next, poolDefaults))
 }
 
 // overridesAutopilot reports whether a request changes what Autopilot manages.
@@ -115,7 +115,7 @@ func makeAutopilot(autoscaling object, creating bool) {
 	fill(jsontree.Ensure(autoscaling, poolDefaults+".upgradeSettings"), object{"maxSurge": 1})
 }
 
-func (e *Emulator) fillPoolDefaults(defaults object) error {
+func (e *Emulator) fillPoolDefaults(c *cluster, defaults object) error {
 	granted := jsontree.Get[list](defaults, "oauthScopes")
 	switch {
 	case granted == nil && defaults["serviceAccount"] != nil:
@@ -123,7 +123,10 @@ func (e *Emulator) fillPoolDefaults(defaults object) error {
 	case granted == nil:
 		granted = defaultScopes()
 	}
-	if !e.speaks(MonitoringWriteScope) {
+	// The wider scope was recorded with Cloud Monitoring on. Upstream's tests expect the narrower one with it off.
+	if c.body["monitoringService"] == "none" || e.speaks(MonitoringWriteScope) {
+		granted = withMonitoringWrite(granted)
+	} else {
 		granted = withScopes(granted, "monitoring")
 	}
 	defaults["oauthScopes"] = e.addScopes(granted)

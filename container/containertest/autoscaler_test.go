@@ -1,6 +1,10 @@
 package containertest_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/gkeshim/gkeshim/container/containertest"
+)
 
 func TestClusterAutoscaling(t *testing.T) {
 	autopilot := newCluster(`"autopilot": {"enabled": true}`)
@@ -12,7 +16,16 @@ func TestClusterAutoscaling(t *testing.T) {
 		return steps{newCluster(`"autoscaling": {}`), update(`"autoprovisioningNodePoolDefaults": {"upgradeSettings": ` +
 			`{"strategy": "BLUE_GREEN", "blueGreenSettings": {"standardRolloutPolicy": {"` + size + `": 0}}}}`)}
 	}
+	scoped := func(monitoring string) steps {
+		return steps{newCluster(`"monitoringService": "` + monitoring + `", "autoscaling": {"autoprovisioningNodePoolDefaults": {"oauthScopes": ["a"]}}`)}
+	}
+	added := func(scope string) holds {
+		return holds{"k " + defaults + ".oauthScopes": `["a","` + authURL + scope + `"]`}
+	}
 	runExchanges(t, []exchange{
+		{name: "scopes with monitoring", steps: scoped("monitoring.googleapis.com/kubernetes"), holds: added("monitoring")},
+		{name: "scopes with monitoring", dialect: containertest.MonitoringWriteScope, steps: scoped(""), holds: added("monitoring.write")},
+		{name: "scopes without monitoring", steps: scoped("none"), holds: added("monitoring.write")},
 		{name: "Autopilot takes its own limits", steps: steps{
 			autopilot, update(`"defaultComputeClassConfig": {"enabled": true}, "resourceLimits": [` + limits + "," + limit("nvidia-tesla-a100") + `]`),
 		}, holds: holds{"k autoscaling.defaultComputeClassConfig.enabled": "true"}},

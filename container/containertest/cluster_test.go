@@ -31,6 +31,8 @@ func TestNewClusters(t *testing.T) {
 		{name: "a network of another project", steps: steps{newCluster(`"network": "projects/host/global/networks/n"`)}, holds: holds{
 			"k network": `"n"`, "k networkConfig.network": `"projects/host/global/networks/n"`,
 		}},
+		{name: "Autopilot's add-ons", steps: steps{newCluster(`"autopilot": {"enabled": true}, "addonsConfig": {"statefulHaConfig": {}}`)},
+			holds: holds{"k addonsConfig.gcpFilestoreCsiDriverConfig": `{"enabled":true}`, "k addonsConfig.statefulHaConfig": "{}"}},
 		{name: "the older names of private access", steps: steps{newCluster(`"privateClusterConfig": {"enablePrivateNodes": true, "enablePrivateEndpoint": true}`)}, holds: holds{
 			"k/default-pool networkConfig.enablePrivateNodes": "true", "k controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint": "false",
 		}},
@@ -39,6 +41,8 @@ func TestNewClusters(t *testing.T) {
 
 func TestClusterUpdates(t *testing.T) {
 	const ranges = `PodRangesConfig": {"podRangeNames": `
+	export := updateC(`"desiredResourceUsageExportConfig": {"bigqueryDestination": {"datasetId": "d"}}`)
+	fleet := func(project string) string { return updateC(`"desiredFleet": {"project": "` + project + `"}`) }
 	runExchanges(t, []exchange{
 		{name: "a field of the cluster", steps: steps{updateC(`"desiredShieldedNodes": {}`)}, holds: holds{"c shieldedNodes": "{}"}},
 		{name: "only a false", steps: steps{updateC(`"desiredEnableFqdnNetworkPolicy": false`)}, holds: holds{"c networkConfig.enableFqdnNetworkPolicy": "false"}},
@@ -48,6 +52,14 @@ func TestClusterUpdates(t *testing.T) {
 			holds: holds{"c nodePoolDefaults.nodeConfigDefaults.loggingConfig": "{}", "c loggingConfig.componentConfig.enableComponents.0": `"SYSTEM_COMPONENTS"`}},
 		{name: "add-ons are merged", steps: steps{updateC(`"desiredAddonsConfig": {"networkPolicyConfig": {}}`)},
 			holds: holds{"c addonsConfig.networkPolicyConfig": "{}", "c addonsConfig.kubernetesDashboard.disabled": "true"}},
+		{name: "Autopilot's policies are replaced", steps: steps{
+			updateC(`"desiredAutopilotWorkloadPolicyConfig": {"allowNetAdmin": true}`), updateC(`"desiredAutopilotWorkloadPolicyConfig": {}`),
+			updateC(`"desiredAutopilotClusterPolicyConfig": {"noSystemMutation": true}`), updateC(`"desiredAutopilotClusterPolicyConfig": {"noUnsafeWebhooks": true}`),
+		}, holds: holds{"c autopilot": `{"clusterPolicyConfig":{"noUnsafeWebhooks":true},"workloadPolicyConfig":{}}`}},
+		{name: "straight to another fleet", steps: steps{fleet("a"), fleet("a"), fleet("b")}, refused: "fleet host project", holds: holds{"c fleet.project": `"a"`}},
+		{name: "a usage export", steps: steps{export}, holds: holds{"c resourceUsageExportConfig.bigqueryDestination.datasetId": `"d"`}},
+		{name: "no usage export", steps: steps{export, updateC(`"desiredResourceUsageExportConfig": {}`)}, holds: holds{"c resourceUsageExportConfig": "null"}},
+		{name: "out of a fleet", steps: steps{fleet("a"), fleet("")}, holds: holds{"c fleet": "null"}},
 		{name: "two services together", steps: steps{updateC(`"desiredLoggingService": "none", "desiredMonitoringService": "none"`)},
 			holds: holds{"c loggingService": `"none"`, "c monitoringService": `"none"`}},
 		{name: "a message that becomes a flag", steps: steps{updateC(`"desiredIntraNodeVisibilityConfig": {"enabled": true}`)},

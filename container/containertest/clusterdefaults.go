@@ -39,6 +39,9 @@ func describe(at *call, c *cluster) error {
 				"dnsConfig": object{"clusterDns": "CLOUD_DNS", "clusterDnsDomain": "cluster.local", "clusterDnsScope": "CLUSTER_SCOPE"},
 			},
 		})
+		for _, addon := range []string{"dnsCache", "gcpFilestoreCsiDriver", "gcsFuseCsiDriver", "parallelstoreCsiDriver", "statefulHa"} {
+			fill(jsontree.Ensure(body, "addonsConfig"), object{addon + "Config": object{"enabled": true}})
+		}
 		fill(jsontree.Ensure(body, newPoolDefaults), object{"gcfsConfig": object{"enabled": true}})
 	}
 	// A message that was sent is taken literally, since its false fields are absent.

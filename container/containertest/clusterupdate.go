@@ -27,7 +27,7 @@ var (
 	// mergedFields keep the members that an update omits, since clients send only those that change.
 	mergedFields = []string{
 		"desiredAddonsConfig", "desiredLoggingConfig", "desiredMonitoringConfig", "desiredSecurityPostureConfig", "desiredRbacBindingConfig",
-		"desiredUserManagedKeysConfig", "desiredAutopilotClusterPolicyConfig", "desiredAutopilotWorkloadPolicyConfig",
+		"desiredUserManagedKeysConfig",
 	}
 )
 
@@ -124,6 +124,13 @@ func (e *Emulator) updateClusterField(at *call, c *cluster, name string, value n
 		e.moveCluster(at, c, jsontree.Get[list](value, ""))
 	case "desiredEnterpriseConfig":
 		setTier(c.body, jsontree.Get[string](sent, "desiredTier"))
+	case "desiredResourceUsageExportConfig":
+		// Upstream's provider crashes on an export without a destination, so GKE cannot be returning one.
+		if c.body["resourceUsageExportConfig"] = sent; sent["bigqueryDestination"] == nil {
+			delete(c.body, "resourceUsageExportConfig")
+		}
+	case "desiredFleet":
+		return setFleet(c.body, sent)
 	case "desiredIntraNodeVisibilityConfig":
 		setFlag(jsontree.Ensure(c.body, "networkConfig"), "enableIntraNodeVisibility", sent["enabled"] == true)
 	case "desiredL4ilbSubsettingConfig":
@@ -165,6 +172,15 @@ func (e *Emulator) moveCluster(at *call, c *cluster, zones list) {
 		touch(pool)
 		c.pools()[i] = pool
 	}
+}
+
+// setFleet registers a cluster with a fleet, or takes it out if the request names no project.
+func setFleet(body, sent object) error {
+	if held := jsontree.At(body, "fleet.project"); held != nil && sent["project"] != nil && sent["project"] != held {
+		return invalid("Leave the fleet first, since changing existing fleet host project is not supported.")
+	}
+	put(body, "fleet", sent)
+	return nil
 }
 
 func editPodRanges(body object, names list, add bool) {

@@ -59,6 +59,11 @@ func (e *Emulator) fillNetwork(at *call, c *cluster, pool object) error {
 	delete(network, "createPodRange")
 	network["podRange"], network["podIpv4CidrBlock"] = podRange, block
 	network["subnetwork"] = at.subnetworkPath(cmp.Or(jsontree.Get[string](network, "subnetwork"), text("networkConfig.subnetwork"), "default"))
+	if network["acceleratorNetworkProfile"] != nil {
+		// GKE makes networks for the accelerators. How many, and their names, are not known.
+		name := fmt.Sprintf("gke-accelerator-%08x", checksum(at.name, pool["name"]))
+		fill(network, object{"additionalNodeNetworkConfigs": list{object{"network": name, "subnetwork": name}}})
+	}
 	if !e.speaks(BarePools) {
 		network["networkTierConfig"] = object{"networkTier": "NETWORK_TIER_DEFAULT"}
 		if jsontree.Get[bool](c.body, "networkConfig.defaultEnablePrivateNodes") {

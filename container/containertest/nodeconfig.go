@@ -93,9 +93,12 @@ func isCustom(config node) bool {
 	return strings.HasPrefix(strings.ToUpper(jsontree.Get[string](config, "imageType")), "CUSTOM")
 }
 
-func checkLinux(linux object) error {
+// checkLinux checks the Linux settings that are to replace the held ones in a pool of the given version.
+func checkLinux(linux, held object, version string) error {
 	swap := jsontree.Get[object](linux, "swapConfig")
 	switch {
+	case linux["cgroupMode"] == "CGROUP_MODE_V1" && held["cgroupMode"] != "CGROUP_MODE_V1" && !olderThan(version, "1.35"):
+		return invalid("Node pools with cgroupv1 is not supported from version 1.35.")
 	case swap["enabled"] != true && countSet(swap, "encryptionConfig", "bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile") > 0:
 		return invalid("Swap is disabled, no other swapConfig fields can be set.")
 	case countSet(swap, "bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile") > 1,

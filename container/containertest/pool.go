@@ -105,7 +105,7 @@ func (e *Emulator) addPool(at *call, c *cluster, pool object) (err error) {
 		e.fillNetwork(at, c, pool),
 		e.fillNodeConfig(c, pool),
 		refreshNodeConfig(c, pool),
-		checkLinux(jsontree.Get[object](config, "linuxNodeConfig")),
+		checkLinux(jsontree.Get[object](config, "linuxNodeConfig"), nil, jsontree.Get[string](pool, "version")),
 		setAccelerators(pool, jsontree.Get[list](config, "accelerators")),
 		e.setKubelet(c, config, jsontree.Get[object](config, "kubeletConfig"), true),
 		e.setTaints(c, pool, jsontree.Get[list](config, "taints"), true),

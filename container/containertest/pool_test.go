@@ -9,6 +9,7 @@ import (
 
 const (
 	onDemand = `"goog-gke-node-pool-provisioning-model":"on-demand"`
+	cgroupV1 = `"linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`
 	authURL  = "https://www.googleapis.com/auth/"
 )
 
@@ -58,7 +59,7 @@ func TestNewPools(t *testing.T) {
 			holds: holds{"c/q config.accelerators.0.acceleratorCount": `"1"`, "c/q config.gvnic.enabled": "true", "c/q placementPolicy.type": `"COMPACT"`}},
 		{name: "a machine's disk type", steps: steps{newConfig(`"machineType": "n4-standard-2", "bootDisk": {"sizeGb": 20}`)},
 			holds: holds{"c/q config.diskType": `"hyperdisk-balanced"`, "c/q config.diskSizeGb": "20"}},
-		{name: "spellings", steps: steps{newConfig(`"imageType": "ubuntu_containerd", "maxRunDuration": "60.50s", "linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`)},
+		{name: "spellings", steps: steps{newPool(`"version": "1.34", "config": {"imageType": "ubuntu_containerd", "maxRunDuration": "60.50s", ` + cgroupV1 + `}`)},
 			holds: holds{"c/q config.imageType": `"UBUNTU_CONTAINERD"`, "c/q config.maxRunDuration": `"60.500s"`, "c/q config.effectiveCgroupMode": `"EFFECTIVE_CGROUP_MODE_V1"`}},
 		{name: "presence", steps: steps{newConfig(`"flexStart": false, "spot": false, "gvnic": {"enabled": false}, "windowsNodeConfig": {"osVersion": "OS_VERSION_UNSPECIFIED"},
 			"linuxNodeConfig": {"hugepages": {"hugepageSize2m": 0}, "swapConfig": {"enabled": false}}`)}, holds: holds{
@@ -69,6 +70,8 @@ func TestNewPools(t *testing.T) {
 			"c/q networkConfig.createPodRange": "null", "c/q networkConfig.podRange": `"x"`, "c/q networkConfig.podIpv4CidrBlock": `"10.252.0.0/20"`,
 			"c/q networkConfig.subnetwork": `"projects/p/regions/us-central1/subnetworks/s"`,
 		}},
+		{name: "an accelerator profile's networks", steps: steps{newPool(`"networkConfig": {"acceleratorNetworkProfile": "auto"}`)},
+			holds: holds{"c/q networkConfig.additionalNodeNetworkConfigs.0.network": `"gke-accelerator-e66b60b8"`}},
 		{name: "scopes as given", steps: steps{storage}, holds: holds{"c/q config.oauthScopes.1": "null"}},
 		{name: "one scope added", dialect: containertest.MonitoringWriteScope, steps: steps{storage},
 			holds: holds{"c/q config.oauthScopes.1": `"` + authURL + `monitoring.write"`, "c/q config.oauthScopes.2": "null"}},
@@ -80,6 +83,7 @@ func TestNewPools(t *testing.T) {
 		{name: "a malformed version", steps: steps{newPool(`"version": "v1"`)}, refused: `Version "v1" is invalid`},
 		{name: "a malformed block", steps: steps{newPool(`"networkConfig": {"createPodRange": true, "podIpv4CidrBlock": "/40"}`)}, refused: `"/40"`},
 		{name: "reserved metadata", steps: steps{newConfig(`"metadata": {"kube-env": ""}`)}, refused: "kube-env"},
+		{name: "cgroup v1 from 1.35", steps: steps{newConfig(cgroupV1)}, refused: "cgroupv1"},
 		{name: "a small disk", steps: steps{newConfig(`"diskSizeGb": 10`)}, refused: "between 12"},
 		{name: "two disk sizes", steps: steps{newConfig(`"diskSizeGb": 20, "bootDisk": {"sizeGb": 30}`)}, refused: "must match"},
 		{name: "two uses of SSDs", steps: steps{newConfig(`"localSsdCount": 1, "ephemeralStorageLocalSsdConfig": {"localSsdCount": 1}`)}, refused: "cannot both"},
@@ -141,8 +145,11 @@ func TestPoolUpdates(t *testing.T) {
 		{name: "locations in company", steps: steps{plain, updateQ(`"locations": ["us-central1-b"], "tags": {}`)}, refused: "request of its own"},
 		{name: "an omitted surge is lost", steps: steps{plain, updateQ(`"upgradeSettings": {"maxUnavailable": 1}`)},
 			holds: holds{"c/q upgradeSettings": `{"maxUnavailable":1,"strategy":"SURGE"}`}},
-		{name: "Linux settings are replaced", steps: steps{newConfig(`"linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`), updateQ(`"linuxNodeConfig": {}`)},
+		{name: "Linux settings are replaced", steps: steps{newPool(`"version": "1.34", "config": {` + cgroupV1 + `}`), updateQ(`"linuxNodeConfig": {}`)},
 			holds: holds{"c/q config.linuxNodeConfig": "{}", "c/q config.effectiveCgroupMode": `"EFFECTIVE_CGROUP_MODE_V2"`}},
+		{name: "a change to cgroup v1 from 1.35", steps: steps{plain, updateQ(cgroupV1)}, refused: "cgroupv1"},
+		{name: "cgroup v1 that the pool has already", steps: steps{plain, `SET c/q config.linuxNodeConfig.cgroupMode "CGROUP_MODE_V1"`, updateQ(cgroupV1)},
+			holds: holds{"c/q config.effectiveCgroupMode": `"EFFECTIVE_CGROUP_MODE_V1"`}},
 		{name: "a swap profile without swap", steps: steps{plain, updateQ(`"linuxNodeConfig": {"swapConfig": {"bootDiskProfile": {"swapSizePercent": 10}}}`)},
 			refused: "Swap is disabled"},
 		{name: "two swap sizes", steps: steps{plain, updateQ(`"linuxNodeConfig": {"swapConfig": {"enabled": true, "bootDiskProfile": {"swapSizePercent": 10, "swapSizeGib": 0}}}`)},

@@ -107,8 +107,8 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 			c.note(pool, func(facts *poolFacts) { facts.customImage = false })
 		}
 	case "linuxNodeConfig":
+		err = checkLinux(block, jsontree.Get[object](config, name), jsontree.Get[string](pool, "version"))
 		config[name] = block
-		return checkLinux(block)
 	case "confidentialNodes":
 		if held := jsontree.At(config, name+".confidentialInstanceType"); held != nil && block["enabled"] == true && e.speaks(IgnoredUpdates) {
 			block["confidentialInstanceType"] = held

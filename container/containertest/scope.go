@@ -26,13 +26,21 @@ func withScopes(granted list, names ...string) list {
 	return granted
 }
 
+// withMonitoringWrite appends monitoring.write, unless the wider monitoring scope is there.
+func withMonitoringWrite(granted list) list {
+	if slices.Contains(granted, node(scopePrefix+"monitoring")) {
+		return granted
+	}
+	return withScopes(granted, "monitoring.write")
+}
+
 // addScopes appends the logging and monitoring scopes that the dialects add.
 func (e *Emulator) addScopes(granted list) list {
 	switch {
 	case e.speaks(ExtraScopes):
 		return withScopes(granted, "monitoring.write", "logging.write")
-	case e.speaks(MonitoringWriteScope) && !slices.Contains(granted, node(scopePrefix+"monitoring")):
-		return withScopes(granted, "monitoring.write")
+	case e.speaks(MonitoringWriteScope):
+		return withMonitoringWrite(granted)
 	default:
 		return granted
 	}
