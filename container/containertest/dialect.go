@@ -54,7 +54,8 @@ const (
 	// requests, seeds and [Emulator.Set] otherwise refuse them.
 	NewerAPI Dialect = "newer-api"
 	// MergedBlocks keeps a field that an update omits from a pool's
-	// containerdConfig, nodeNetworkConfig, bootDisk or nodeDrainConfig.
+	// containerdConfig, nodeNetworkConfig, bootDisk or nodeDrainConfig. It keeps
+	// omitted storage pools too, unless the update has machineType and bootDisk.
 	MergedBlocks Dialect = "merged-blocks"
 	// StrictNetwork refuses an update that has a network field which cannot
 	// change, even with the value that the pool holds.

@@ -111,11 +111,19 @@ func TestPoolUpdates(t *testing.T) {
 	}
 	relabel := steps{newConfig(`"resourceLabels": {"a": "1"}, "sandboxConfig": {"type": "GVISOR"}`), updateQ(`"resourceLabels": {}, "labels": {}`)}
 	resend := steps{plain, updateQ(`"resourceLabels": {"labels": {` + onDemand + `}}`)}
+	stored := func(fields string) steps { return steps{newConfig(`"storagePools": ["s"]`), updateQ(fields)} }
+	kept, dropped := holds{"c/q config.storagePools": `["s"]`}, holds{"c/q config.storagePools": "null"}
 	queue := steps{plain, updateQ(`"queuedProvisioning": {"enabled": true}`)}
 	runExchanges(t, []exchange{
 		{name: "tags are replaced", steps: steps{newConfig(`"tags": ["a"]`), updateQ(`"tags": {"tags": ["c", "b"]}`)}, holds: holds{"c/q config.tags": `["c","b"]`}},
 		{name: "tags are cleared", steps: steps{newConfig(`"tags": ["a"]`), updateQ(`"tags": {}`)}, holds: holds{"c/q config.tags": "null"}},
 		{name: "a bare list cannot be cleared", steps: steps{plain, updateQ(`"storagePools": []`)}, refused: "At least one of"},
+		{name: "storage pools beside another change", steps: stored(`"tags": {}`), holds: kept},
+		{name: "storage pools sent with the disk", steps: stored(`"diskSizeGb": 50, "storagePools": ["s"]`), holds: kept},
+		{name: "storage pools omitted from the disk", steps: stored(`"diskSizeGb": 50`), holds: dropped},
+		{name: "storage pools omitted from the disk", dialect: containertest.MergedBlocks, steps: stored(`"diskSizeGb": 50`), holds: kept},
+		{name: "storage pools omitted from the whole machine", dialect: containertest.MergedBlocks,
+			steps: stored(`"machineType": "e2-medium", "bootDisk": {}`), holds: dropped},
 		{name: "a false with presence", steps: steps{plain, updateQ(`"flexStart": false`)}, holds: holds{"c/q config.flexStart": "false"}},
 		{name: "GKE's labels survive", steps: relabel, holds: holds{"c/q config.resourceLabels": "{" + onDemand + "}", "c/q config.labels": `{"sandbox.gke.io/runtime":"gvisor"}`}},
 		{name: "GKE's labels are lost", dialect: containertest.LostGKELabels, steps: relabel, holds: holds{"c/q config.resourceLabels": "null", "c/q config.labels": "null"}},

@@ -43,6 +43,10 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 		mergeBlocks(sent, pool)
 	}
 
+	if e.replacesStoragePools(sent) {
+		delete(jsontree.Get[object](pool, "config"), "storagePools")
+	}
+
 	taints := usersTaints(c, pool)
 	if sent["taints"] != nil {
 		taints = jsontree.Get[list](sent, "taints.taints")
@@ -56,6 +60,16 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 		return err
 	}
 	return e.setTaints(c, pool, taints, false)
+}
+
+// replacesStoragePools reports whether an update drops the storage pools that it
+// omits. Upstream's tests clear them by sending machineType and bootDisk
+// together. Whether another change of the machine or disk does so is not known.
+func (e *Emulator) replacesStoragePools(sent object) bool {
+	if e.speaks(MergedBlocks) {
+		return sent["machineType"] != nil && sent["bootDisk"] != nil
+	}
+	return countSet(sent, "machineType", "bootDisk", "diskSizeGb", "diskType") > 0
 }
 
 // mergeBlocks adds what the pool holds to those blocks of a request that GKE may merge. An empty block still clears.
