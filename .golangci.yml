@@ -19,11 +19,31 @@ linters:
     depguard:
       rules:
         library:
-          files: ["**/container/*.go", "**/expand/*.go", "**/flatten/*.go", "!$test"]
+          files: ["**/container/*.go", "**/expand/*.go", "**/flatten/*.go", "**/internal/engine/**", "!$test"]
           deny:
             - { pkg: github.com/gkeshim/gkeshim/container/containertest, desc: the library links no test code }
+            - { pkg: github.com/gkeshim/gkeshim/internal/harness, desc: the library links no test code }
+            - { pkg: github.com/gkeshim/gkeshim/internal/provider, desc: the library does not know the reference provider }
             - { pkg: github.com/gkeshim/gkeshim/expand, desc: expand and flatten import container and not each other }
             - { pkg: github.com/gkeshim/gkeshim/flatten, desc: expand and flatten import container and not each other }
+        engine:
+          files: ["**/internal/engine/**", "!$test"]
+          deny:
+            - { pkg: github.com/gkeshim/gkeshim/container, desc: the engine is below the public packages }
+        meaning:
+          files: ["**/internal/engine/meaning/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+        wire:
+          files: ["**/internal/engine/wire/*.go", "**/internal/engine/topology/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/hashicorp, desc: only the adapter knows the SDK }
+            - { pkg: github.com/gkeshim/gkeshim/internal/engine/sdk, desc: only the adapter knows the SDK }
+        adapter:
+          files: ["**/internal/engine/sdk/*.go", "!$test"]
+          deny:
+            - { pkg: google.golang.org/api, desc: the adapter does not know GKE }
+            - { pkg: github.com/gkeshim/gkeshim/internal/engine/wire, desc: the adapter does not know GKE }
         provider:
           files: ["**/internal/provider/*.go", "!$test"]
           deny:
@@ -32,7 +52,7 @@ linters:
           files: ["**/containertest/*.go", "!$test"]
           deny:
             - { pkg: "github.com/gkeshim/gkeshim/container$", desc: the emulator must be able to disagree with the tables }
-            - { pkg: github.com/gkeshim/gkeshim/internal/model, desc: the emulator must be able to disagree with the tables }
+            - { pkg: github.com/gkeshim/gkeshim/internal/engine, desc: the emulator must be able to disagree with the tables }
   exclusions:
     rules:
       # The baseline is written in upstream's manner on purpose.

@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/go-cty/cty"
-
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 func autoscaling() Field {
@@ -14,16 +12,16 @@ func autoscaling() Field {
 		return Field{Name: name, API: api, Type: Int, Default: cty.Zero, Check: count(0), Description: description}
 	}
 	return Field{
-		Name: "autoscaling", API: "autoscaling", Type: Block, Send: SendZero, Update: model.SetAutoscaling,
+		Name: "autoscaling", API: "autoscaling", Type: Block, Send: SendZero, Update: "autoscaling",
 		Description: "Lets the cluster autoscaler resize the pool. Without this block it does not.",
-		traits: model.Traits{
-			Switch:  "enabled",
+		Request:     Request{Call: "nodePools.setAutoscaling", Switch: "enabled"},
+		Docs: Docs{
 			Absent:  "autoscaling is off",
 			Excused: map[string]string{"autoprovisioned": "GKE sets it on the pools that it makes. Updates keep it."},
 		},
 		Rules: []Rule{
 			{
-				description: "Exactly one pair of limits is used, per zone or total, and its maximum is above zero.",
+				Description: "Exactly one pair of limits is used, per zone or total. Its maximum is above zero, unless the pool has a placement policy.",
 				Reads:       []string{"max_node_count", "min_node_count", "total_min_node_count", "total_max_node_count"},
 				Check:       onePairOfLimits,
 			},
@@ -38,14 +36,15 @@ func autoscaling() Field {
 			{
 				Name: "location_policy", API: "locationPolicy", Type: String, Mode: Computed, Check: Enum("BALANCED", "ANY"),
 				Description: "Whether new nodes are spread evenly over zones or go wherever there is capacity.",
-				traits: model.Traits{
-					Unspecified: "LOCATION_POLICY_UNSPECIFIED",
-					Absent:      "ANY for Spot and queued pools, else BALANCED; none before 1.24",
-				},
+				Spelling:    Spelling{Unset: "LOCATION_POLICY_UNSPECIFIED"},
+				Docs:        Docs{Absent: "ANY for Spot and queued pools, else BALANCED; none before 1.24"},
 			},
 		},
 	}
 }
+
+// placed pools can have their size from a TPU topology, and then need no limits.
+var placed = Place{Name: "pools with a placement policy", Flags: map[string]string{"placement_policy": "placementPolicy"}}
 
 func onePairOfLimits(v Values) error {
 	low, high := v.Int("min_node_count"), v.Int("max_node_count")
@@ -55,7 +54,7 @@ func onePairOfLimits(v Values) error {
 		return fmt.Errorf("min_node_count (%d) and max_node_count (%d) cannot be mixed with "+
 			"total_min_node_count (%d) and total_max_node_count (%d): leave one pair out or at zero",
 			low, high, totalLow, totalHigh)
-	case high == 0 && totalHigh == 0:
+	case high == 0 && totalHigh == 0 && !v.In(placed):
 		return errors.New("max_node_count or total_max_node_count must be 1 or more; to turn autoscaling off, remove the block")
 	default:
 		return nil

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -8,39 +9,40 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
 func clusterAutoscaling() Field {
-	amount := ranged("0 or more", 0, math.Inf(1), model.Int)
+	amount := ranged("0 or more", 0, math.Inf(1), meaning.Int)
 	return Field{
 		Name: "cluster_autoscaling", API: "autoscaling", Type: Block, Mode: Computed, Update: "desiredClusterAutoscaling",
 		Description: "Cluster-wide autoscaling and node auto-provisioning.",
-		traits: model.Traits{
+		Docs: Docs{
 			Excused: map[string]string{"managedAutoscalingDisabled": "Only v1beta1 has it. Updates keep it, and a fork can add a row."},
 		},
 		Rules: []Rule{
 			{
-				description: "`enabled = true` needs `resource_limits` for cpu and memory, written now or held already.",
+				Description: "`enabled = true` needs `resource_limits` for cpu and memory, written now or held already.",
 				Reads:       []string{"enabled", "resource_limits"},
 				Check:       provisioningHasLimits,
-				planned:     true,
+				AtPlan:      true,
 			},
-			autopilotDecides("enabled", func(v Values) bool { return v.Bool("enabled") }),
-			autopilotDecides("autoscaling_profile", func(v Values) bool { return v.Text("autoscaling_profile") != "BALANCED" }),
-			autopilotDecides("resource_limits", nil),
-			autopilotDecides("auto_provisioning_defaults", Values.creating),
+			onCreate(Rule{
+				Description: "A new Autopilot cluster takes no `resource_limits` but those that Autopilot sets itself.",
+				Reads:       []string{"resource_limits"},
+				Check:       autopilotLimits,
+			}),
 		},
 		Fields: []Field{
 			{
 				Name: "enabled", API: "enableNodeAutoprovisioning", Type: Bool, Mode: Computed, Default: cty.False,
 				Description: "Whether GKE creates and deletes node pools by itself.",
-				traits:      model.Traits{Omit: model.OmitOnAutopilot},
+				Variants:    onAutopilot(Never, cty.True),
 			},
 			{
 				Name: "resource_limits", API: "resourceLimits", Type: Blocks, Mode: Computed, Key: []string{"resource_type"},
 				Description: "Bounds on the cluster's total resources. GKE has no known way to remove the last one.",
-				traits:      model.Traits{Omit: model.OmitOnAutopilot},
+				Variants:    onAutopilot(AtCreation, cty.NilVal),
 				Rules:       []Rule{ordered("minimum", "maximum", false)},
 				Fields: []Field{
 					{
@@ -56,12 +58,14 @@ func clusterAutoscaling() Field {
 				Name: "autoscaling_profile", API: "autoscalingProfile", Type: String, Mode: Computed,
 				Default: cty.StringVal("BALANCED"), Check: Enum("BALANCED", "OPTIMIZE_UTILIZATION"),
 				Description: "How eagerly idle nodes are removed.",
-				traits:      model.Traits{Omit: model.OmitOnAutopilot, Unspecified: "PROFILE_UNSPECIFIED"},
+				Spelling:    Spelling{Unset: "PROFILE_UNSPECIFIED"},
+				Variants:    onAutopilot(Never, cty.StringVal("OPTIMIZE_UTILIZATION")),
 			},
 			{
 				Name: "auto_provisioning_locations", API: "autoprovisioningLocations", Type: Strings, Mode: Computed,
 				Description: "The zones for new pools. GKE has no known way to clear the list, so [] counts as unset.",
-				traits:      model.Traits{Omit: model.OmitOnAutopilot, Absent: "the cluster's zones"},
+				Docs:        Docs{Absent: "the cluster's zones"},
+				Variants:    onAutopilot(Always, cty.NilVal),
 			},
 			provisioningDefaults(),
 			{
@@ -77,7 +81,7 @@ func clusterAutoscaling() Field {
 				Name: "autopilot_general_profile", API: "autopilotGeneralProfile", Type: String,
 				Default: cty.StringVal("NONE"), Check: Enum("NONE", "NO_PERFORMANCE"),
 				Description: "The profile for general-purpose Autopilot workloads. NO_PERFORMANCE uses fewer IP addresses.",
-				traits:      model.Traits{Unspecified: "AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED"},
+				Spelling:    Spelling{Unset: "AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED"},
 			},
 			{
 				Name: "autoprovisioning_restriction_config", API: "autoprovisioningRestrictionConfig", Type: Block, Clear: "{}",
@@ -91,7 +95,7 @@ func clusterAutoscaling() Field {
 						Name: "service_account_permission_check", API: "serviceAccountPermissionCheck", Type: String,
 						Check:       Enum("ENABLED", "DISABLED"),
 						Description: "Whether GKE verifies the right to use an account.",
-						traits:      model.Traits{Unspecified: "PERMISSION_CHECK_MODE_UNSPECIFIED"},
+						Spelling:    Spelling{Unset: "PERMISSION_CHECK_MODE_UNSPECIFIED"},
 					},
 				},
 			},
@@ -102,6 +106,7 @@ func clusterAutoscaling() Field {
 					{
 						Name: "enabled", API: "enabled", Type: Bool, Mode: Computed, Default: cty.False,
 						Description: "Whether a cluster that runs only system pods drops to no nodes. Autopilot always does.",
+						Variants:    autopilotDefault(cty.True, cty.False),
 					},
 					{
 						Name: "delay", API: "delay", Type: ProtoDuration,
@@ -115,14 +120,15 @@ func clusterAutoscaling() Field {
 }
 
 func provisioningHasLimits(v Values) error {
-	if !v.Bool("enabled") || v.scope.Autopilot || !v.changes("enabled") && !v.changes("resource_limits") {
+	if !v.Bool("enabled") || v.In(Autopilot()) || !v.Changed("enabled") && !v.Changed("resource_limits") {
 		return nil
 	}
-	s := v.scope.At("resource_limits")
-	limits := s.Node.Entries(s.Node.Propose(s.Config, s.Prior))
+	limits := v.Blocks("resource_limits")
+	if len(limits) == 0 {
+		limits = v.Prior().Blocks("resource_limits")
+	}
 	missing := slices.DeleteFunc([]string{"cpu", "memory"}, func(resource string) bool {
-		_, ok := limits[resource]
-		return ok
+		return slices.ContainsFunc(limits, func(limit Values) bool { return limit.Text("resource_type") == resource })
 	})
 	if len(missing) > 0 {
 		return fmt.Errorf("enabled = true needs resource_limits for cpu and memory; missing: %q", missing)
@@ -130,22 +136,26 @@ func provisioningHasLimits(v Values) error {
 	return nil
 }
 
-// autopilotDecides refuses, on Autopilot, any change to a row that allowed
-// does not let through. Writing what the cluster already has is no change.
-func autopilotDecides(path string, allowed func(Values) bool) Rule {
-	return Rule{
-		description: fmt.Sprintf("Autopilot does not let `%s` be overridden.", path),
-		Reads:       []string{path},
-		planned:     true,
-		Check: func(v Values) error {
-			if !v.scope.Autopilot || !v.changes(path) || allowed != nil && allowed(v) {
-				return nil
-			}
-			what := path
-			if s := v.scope.At(path); s.Node.Kind.Scalar() {
-				what += " = " + s.Node.Format(s.Config)
-			}
-			return fmt.Errorf("overriding %s is not allowed on Autopilot clusters", what)
-		},
+// unlimited is the maximum that Autopilot gives each of its own limits.
+const unlimited = 1_000_000_000
+
+// autopilotLimits lets through Autopilot's own limits, which are in any
+// configuration that was made from a state.
+func autopilotLimits(v Values) error {
+	limited := func(limit Values) bool { return limit.Int("minimum") != 0 || limit.Int("maximum") != unlimited }
+	if v.In(Autopilot()) && slices.ContainsFunc(v.Blocks("resource_limits"), limited) {
+		return errors.New("overriding resource_limits is not allowed on Autopilot clusters")
 	}
+	return nil
+}
+
+// autopilotDefault is for a row whose absence means something else on Autopilot.
+// Release 1 read the standard default there, so configurations have that too.
+func autopilotDefault(actual, standard cty.Value) []Variant {
+	return []Variant{{Place: Autopilot(), Default: actual, Ignored: []cty.Value{standard}}}
+}
+
+// onAutopilot is for a row that Autopilot refuses in an update, even unchanged.
+func onAutopilot(settable Settable, value cty.Value) []Variant {
+	return []Variant{{Place: Autopilot(), Default: value, Settable: settable, OmitUnchanged: true}}
 }

@@ -3,75 +3,113 @@ package container
 import (
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// compile checks rows and turns them into the nodes that the engine runs on.
+// compiler turns rows into what the engine runs on, and collects their mistakes.
+type compiler struct {
+	places   []*meaning.Place
+	problems []error
+}
+
 func compile(rows Field) (Table, error) {
-	var problems []error
-	root := compileRow(rows, &model.Node{}, rows.Name, &problems)
-	if root.Kind != model.Block {
-		problems = append(problems, errors.New("the top of a table must be a Block"))
+	var c compiler
+	kind, top := topology.NodePool, rows
+	switch {
+	case rows.Type != Block:
+		return Table{}, errors.New("the top of a table must be a Block")
+	case rows.role != topology.Top:
+		kind, top = topology.SingleBlock, Field{Type: Block, Mode: Computed, Fields: []Field{rows}, role: topology.Top}
+	case rows.API == clusterAPI:
+		kind = topology.Cluster
 	}
-	if len(problems) > 0 {
+	sections := sectionOf(top, c.row(top, nil, ""))
+	if c.problems != nil {
+		return Table{}, errors.Join(c.problems...)
+	}
+	resource, problems := topology.NewResource(kind, sections)
+	if problems != nil {
 		return Table{}, errors.Join(problems...)
 	}
-	return Table(model.NewTable(&rows, root)), nil
+	return Table{topology.NewHandle(resource), &rows}, nil
 }
 
-func compileRow(f Field, parent *model.Node, path string, problems *[]error) *model.Node {
-	n := &model.Node{
+func sectionOf(f Field, row *meaning.Row) *topology.Section {
+	s := &topology.Section{Row: row, Role: f.role, Sections: make([]*topology.Section, len(f.Fields))}
+	for i, child := range f.Fields {
+		if child.role != 0 {
+			s.Sections[i] = sectionOf(child, row.Fields[i])
+		}
+	}
+	return s
+}
+
+func (c *compiler) row(f Field, parent *meaning.Row, path string) *meaning.Row {
+	e := f.Entries
+	row := &meaning.Row{
 		Name: f.Name, API: f.API, Description: f.Description,
-		Kind: model.Kind(f.Type), Mode: model.Mode(f.Mode), Check: f.Check.set,
-		Presence: f.Send != SendPlain, Always: f.Send == SendAlways,
-		Literal: f.Literal, ForceNew: f.ForceNew, Clear: f.Clear, OneOf: f.OneOf,
-		Route: f.Update, Warning: f.Warning, Owned: f.Owned, Traits: f.traits,
-		Merged: parent.Merged || f.traits.Omit != model.OmitNever,
-		Inline: parent.Inline || parent.Pools(),
+		Type: meaning.Type(f.Type), Mode: meaning.Mode(f.Mode), Default: constant(f, f.Default), Send: meaning.Send(f.Send),
+		Check: f.Check.set, Clear: f.Clear, OneOf: f.OneOf, Owned: f.Owned, Warning: f.Warning,
+		Update: f.Update, ForceNew: f.ForceNew, Literal: f.Literal,
+		Spelling: meaning.Spelling(f.Spelling), Request: meaning.Request(f.Request), Docs: meaning.Docs(f.Docs),
+		Entries: meaning.Entries{
+			Order: meaning.Order(e.Order), OwnedPrefixes: e.OwnedPrefixes, OwnedUnless: e.OwnedUnless, AllIn: e.AllIn, SkipIfZero: e.SkipIfZero,
+		},
 	}
-	n.Recreates = n.Recreates || parent.Recreates
-	if parent.Mode == model.Output {
-		n.Mode = model.Output
+	for _, v := range f.Variants {
+		row.Variants = append(row.Variants, c.variant(f, v))
 	}
-	if f.Default != cty.NilVal {
-		n.Default = n.Kind.FromCty(f.Default)
-	}
-	n.ZeroUnset = zeroIsUnset(n)
+	row.Inherit(parent)
 	for _, child := range f.Fields {
-		n.Fields = append(n.Fields, compileRow(child, n, model.Join(path, child.Name), problems))
+		row.Fields = append(row.Fields, c.row(child, row, meaning.Join(path, child.Name)))
 	}
 	for _, name := range f.Key {
-		n.Key = append(n.Key, n.Index(name))
+		row.Key = append(row.Key, row.Index(name))
 	}
 	for _, r := range f.Rules {
-		n.Rules = append(n.Rules, compileRule(r))
+		row.Rules = append(row.Rules, compileRule(r))
 	}
-	for _, problem := range audit(n, parent) {
-		*problems = append(*problems, fmt.Errorf("%q: %s", path, problem))
+	row.Finish()
+	for _, problem := range row.Audit(parent == nil) {
+		c.problems = append(c.problems, fmt.Errorf("%q: %s", path, problem))
 	}
-	return n
+	return row
 }
 
-func compileRule(r Rule) model.Rule {
-	rule := model.Rule{Description: r.description, Reads: r.Reads, Planned: r.planned}
+// constant reads a value that a row states. One of another type is unknown, which the audit reports.
+func constant(f Field, v cty.Value) meaning.Value {
+	if v == cty.NilVal {
+		return meaning.Value{}
+	}
+	return sdk.ScalarFromCty(meaning.Type(f.Type), v)
+}
+
+func (c *compiler) variant(f Field, v Variant) meaning.Variant {
+	// Rows share equal places, so that each is evaluated once for a block.
+	place := (*meaning.Place)(&v.Place)
+	if i := slices.IndexFunc(c.places, func(p *meaning.Place) bool { return reflect.DeepEqual(p, place) }); i >= 0 {
+		place = c.places[i]
+	} else {
+		c.places = append(c.places, place)
+	}
+	variant := meaning.Variant{Place: place, Default: constant(f, v.Default), Settable: meaning.Settable(v.Settable), OmitUnchanged: v.OmitUnchanged}
+	for _, ignored := range v.Ignored {
+		variant.Ignored = append(variant.Ignored, constant(f, ignored))
+	}
+	return variant
+}
+
+func compileRule(r Rule) meaning.Rule {
+	rule := meaning.Rule{Description: r.Description, Reads: r.Reads, AtPlan: r.AtPlan, Warn: r.Warn}
 	if r.Check != nil {
-		rule.Check = func(s model.Scope) error { return r.Check(Values{s}) }
+		rule.Check = func(s meaning.Scope) error { return r.Check(Values{s}) }
 	}
 	return rule
-}
-
-// zeroIsUnset reports whether GKE would take the row's zero for "not set".
-// Modules pass such zeros for want of null, so they must count as unwritten.
-func zeroIsUnset(n *model.Node) bool {
-	switch {
-	case n.Mode == model.Required, n.Kind == model.Bool:
-		return false
-	case n.Kind.Text():
-		return true
-	default:
-		return !n.Presence && (n.Mode == model.Computed || !n.Default.Zero() || !n.Check.Allows(n.Kind, model.Value{}))
-	}
 }

@@ -9,19 +9,19 @@ import (
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/bind"
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // unmapped lists the fields of a message that no row maps or excuses.
-func unmapped(n *model.Node, message reflect.Type, prefix string) []string {
+func unmapped(n *meaning.Row, message reflect.Type, prefix string) []string {
 	var missing []string
-	for name, field := range bind.LayoutOf(message).Fields {
+	for name, field := range wire.LayoutOf(message).Fields {
 		api, inner := prefix+name, field.Type
 		for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
 			inner = inner.Elem()
 		}
-		found := n.Switch == api || n.Excused[api] != ""
+		found := n.Request.Switch == api || n.Docs.Excused[api] != ""
 		for _, f := range n.Fields {
 			switch {
 			case f.API == api && f.Fields != nil:
@@ -51,7 +51,7 @@ func TestEveryAPIFieldIsMappedOrExcused(t *testing.T) {
 		{taint(), []reflect.Type{reflect.TypeFor[gke.NodeTaint](), reflect.TypeFor[beta.NodeTaint]()}},
 	} {
 		for _, message := range c.messages {
-			if missing := unmapped(compileRow(c.rows, &model.Node{}, "", new([]error)), message, ""); missing != nil {
+			if missing := unmapped(new(compiler).row(c.rows, nil, ""), message, ""); missing != nil {
 				t.Errorf("%s: add a row for %q, or excuse them; see CONTRIBUTING.md", message.PkgPath(), missing)
 			}
 		}
@@ -63,7 +63,7 @@ func TestAFieldWithoutARowIsNoticed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, _ := table.root()
+	root := new(compiler).row(*table.rows, nil, "")
 	got := unmapped(root, reflect.TypeFor[gke.ClusterAutoscaling](), "")
 	if diff := cmp.Diff([]string{"DefaultComputeClassConfig.computeClass"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

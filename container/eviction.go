@@ -3,7 +3,7 @@ package container
 import (
 	"math"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
 // signal is something that a node can run short of. The three eviction blocks
@@ -16,7 +16,7 @@ type signal struct {
 func signals() []signal {
 	percent := func(low float64) Field { return Field{Type: Percent, Check: PercentBetween(low, 50)} }
 	// The upper limit is half the node's memory, which only GKE knows.
-	memory := ranged("a size in Ki, Mi or Gi of 100Mi or more", 100*mebibyte, math.Inf(1), model.Quantity)
+	memory := ranged("a size in Ki, Mi or Gi of 100Mi or more", 100*mebibyte, math.Inf(1), meaning.Quantity)
 	return []signal{
 		{"memory_available", "memoryAvailable", "free memory", Field{Type: Quantity, Check: memory}},
 		{"nodefs_available", "nodefsAvailable", "free space on the node's filesystem", percent(10)},

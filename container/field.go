@@ -3,12 +3,16 @@ package container
 import (
 	"github.com/hashicorp/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // Field is one row of a table: a Terraform attribute or block, and the API
 // field behind it. Schema, validation, diff suppression, requests, state and
 // the field reference all come from it.
+//
+// Most rows need only the first few fields. The groups at the end are for the
+// ways in which some GKE fields differ from the rest.
 type Field struct {
 	// Name is the Terraform name.
 	Name string
@@ -23,7 +27,8 @@ type Field struct {
 	// fixed meaning.
 	Default cty.Value
 	Send    Send
-	// Check limits a scalar, the entries of a list, or the values of a map.
+	// Check limits a scalar, the entries of a list, the values of a map, or the
+	// number of Blocks.
 	Check Check
 	// Clear is what an update sends to remove the value where leaving it out
 	// would keep it: a sentinel for a string, or "{}" for a block.
@@ -38,15 +43,17 @@ type Field struct {
 	// Default and the attribute is not written.
 	Warning string
 	// Update is needed by a row that sits directly in a resource or in
-	// node_config: the JSON path that takes it in a nodePools.update request,
-	// or in the "update" of a clusters.update request.
+	// node_config: the JSON path that takes it in a nodePools.update request, in
+	// the "update" of a clusters.update request, or in the request of Request.Call.
 	Update string
-	// ForceNew takes the place of Update for a scalar that cannot change.
+	// ForceNew takes the place of Update for a row that cannot change. With Mode
+	// Computed, only a written, different value replaces the resource.
 	ForceNew bool
 
 	// Fields are the children of a Block or Blocks.
 	Fields []Field
-	// Key names the string children that identify an entry of Blocks.
+	// Key names the string children that identify an entry of Blocks. Without
+	// one, an entry is known by all that it writes.
 	Key []string
 	// Rules check a Block's children against each other.
 	Rules []Rule
@@ -54,7 +61,16 @@ type Field struct {
 	// sent without them. Unwritten children are then sent with their Default.
 	Literal bool
 
-	traits model.Traits
+	Spelling Spelling
+	Entries  Entries
+	Request  Request
+	Docs     Docs
+	// Variants say how the row differs on some pools or clusters. The first whose
+	// Place fits applies.
+	Variants []Variant
+
+	// role is set on a block of the provider's, in which only some attributes are rows.
+	role topology.Role
 }
 
 // Type is a row's type. The string types differ in which spellings are equal.
@@ -62,33 +78,33 @@ type Type uint8
 
 // The types of a row.
 const (
-	Bool = Type(model.Bool)
-	Int  = Type(model.Int)
+	Bool = Type(meaning.Bool)
+	Int  = Type(meaning.Int)
 	// Float is compared as a float32, which is how GKE stores it.
-	Float  = Type(model.Float)
-	String = Type(model.String)
+	Float  = Type(meaning.Float)
+	String = Type(meaning.String)
 	// Caseless is a string in which case makes no difference.
-	Caseless = Type(model.Caseless)
+	Caseless = Type(meaning.Caseless)
 	// Toggle is "TRUE" or "FALSE" in Terraform and a bool in the API.
-	Toggle = Type(model.Toggle)
+	Toggle = Type(meaning.Toggle)
 	// Duration is a string such as "1m30s", sent as written.
-	Duration = Type(model.Duration)
+	Duration = Type(meaning.Duration)
 	// ProtoDuration is written like a Duration and sent in seconds.
-	ProtoDuration = Type(model.ProtoDuration)
+	ProtoDuration = Type(meaning.ProtoDuration)
 	// Quantity is a string such as "1.5Gi".
-	Quantity = Type(model.Quantity)
+	Quantity = Type(meaning.Quantity)
 	// Percent is a string such as "10%".
-	Percent = Type(model.Percent)
+	Percent = Type(meaning.Percent)
 	// CPUSet is a string such as "0-3,8".
-	CPUSet = Type(model.CPUSet)
-	// Strings is a list of strings whose order makes no difference.
-	Strings = Type(model.Strings)
+	CPUSet = Type(meaning.CPUSet)
+	// Strings is a list of strings. Entries.Order says whether its order matters.
+	Strings = Type(meaning.Strings)
 	// Map is a map of strings.
-	Map = Type(model.Map)
+	Map = Type(meaning.Map)
 	// Block is a nested block that appears at most once.
-	Block = Type(model.Block)
-	// Blocks is a repeated block whose order makes no difference.
-	Blocks = Type(model.Blocks)
+	Block = Type(meaning.Block)
+	// Blocks is a repeated block. Entries.Order says whether its order matters.
+	Blocks = Type(meaning.Blocks)
 )
 
 // Mode says who decides a row's value.
@@ -97,13 +113,17 @@ type Mode uint8
 // The modes of a row.
 const (
 	// Optional rows return to GKE's default when they are not written.
-	Optional = Mode(model.Optional)
+	Optional = Mode(meaning.Optional)
 	// Computed rows are optional, and keep what GKE holds when they are not written.
-	Computed = Mode(model.Computed)
+	Computed = Mode(meaning.Computed)
 	// Required rows must be written.
-	Required = Mode(model.Required)
+	Required = Mode(meaning.Required)
 	// Output rows are read and never sent.
-	Output = Mode(model.Output)
+	Output = Mode(meaning.Output)
+	// Resettable rows return to GKE's default when a written value is removed, and
+	// keep a value that no configuration ever wrote. Adding one to a table thus
+	// plans nothing for its users. The state's "undeclared" attribute tells the two apart.
+	Resettable = Mode(meaning.Resettable)
 )
 
 // Send says what an explicit zero means to GKE, and so when a value is sent.

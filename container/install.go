@@ -1,14 +1,10 @@
 package container
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // Install adds the table's attributes to a resource, with their validation and
@@ -17,84 +13,51 @@ import (
 // A resource's table goes at the top of r. Blocks that r already has, such as
 // node_config, keep their other attributes. A block's table goes into each of
 // the parents, which are dotted block names such as "node_pool.node_config",
-// or at the top if none is given.
+// or at the top if none is given. A row replaces an attribute of its name; if
+// that has another type, Install fails and leaves r as it was.
 //
-// Call it after setting r.Schema and r.CustomizeDiff.
+// Call it after setting r.Schema or r.SchemaFunc, and r.CustomizeDiff. It writes
+// only to the fields of r itself, so r may share its maps and schemas with
+// other resources and goroutines.
 func (t Table) Install(r *schema.Resource, parents ...string) error {
-	root, err := t.root()
+	resource, err := topology.Of(t)
 	if err != nil {
 		return err
 	}
-	if r == nil || r.SchemaFunc != nil {
-		return errors.New("installing a table needs a resource that uses Schema, not SchemaFunc")
-	}
-	if len(parents) == 0 {
-		parents = []string{""}
-	}
-	for _, parent := range parents {
-		top, err := mount(root, parent)
-		if err != nil {
-			return err
-		}
-		if err := merge(top, r, ""); err != nil {
-			return err
-		}
-		r.ValidateRawResourceConfigFuncs = append(r.ValidateRawResourceConfigFuncs, validateConfig(top))
-		if own := r.CustomizeDiff; own != nil {
-			r.CustomizeDiff = customdiff.All(own, checkPlan(top, r))
-		} else {
-			r.CustomizeDiff = checkPlan(top, r)
-		}
-	}
-	return nil
+	return sdk.Install(resource, r, parents)
 }
 
-// mount wraps a table in the provider's blocks that lead to it, so that it
-// can be walked from the top of a resource.
-func mount(root *model.Node, parents string) (*model.Node, error) {
-	if root.Resource() {
-		if parents != "" {
-			return nil, fmt.Errorf("%q: a resource's table goes at the top of the resource", parents)
-		}
-		return root, nil
+// Schema returns a block's schema, for a caller who places it by hand. It
+// checks each attribute's range but, unlike [Table.Install], cannot run the
+// rules that span attributes.
+func (t Table) Schema() *schema.Schema {
+	resource, err := topology.Of(t)
+	if err != nil {
+		// The SDK's InternalValidate reports a schema that has no type.
+		return &schema.Schema{Description: err.Error()}
 	}
-	names := strings.FieldsFunc(parents, func(r rune) bool { return r == '.' })
-	n := root
-	for i := len(names) - 1; i >= 0; i-- {
-		n = &model.Node{Name: names[i], Kind: model.Blocks, Fields: []*model.Node{n}, Traits: model.Traits{Shared: true}}
-	}
-	return &model.Node{Kind: model.Block, Fields: []*model.Node{n}, Traits: model.Traits{Shared: true}}, nil
+	return sdk.Schema(resource)
 }
 
-func merge(n *model.Node, r *schema.Resource, path string) error {
-	if r.Schema == nil {
-		r.Schema = map[string]*schema.Schema{}
+// ComputedPaths lists the attributes and blocks whose state can show values that
+// nobody wrote, as dotted names without indexes. It is the list to give upjet's
+// LateInitializer.IgnoredFields, so that those values stay out of the spec.
+func (t Table) ComputedPaths() []string {
+	resource, err := topology.Of(t)
+	if err != nil {
+		return nil
 	}
-	for _, f := range n.Fields {
-		own, at := r.Schema[f.Name], model.Join(path, f.Name)
-		if own == nil && f.API == "" {
-			return fmt.Errorf("%s: the resource has no such block", at)
-		}
-		if own == nil || !f.Shared {
-			r.Schema[f.Name] = rowSchema(f, n)
-			continue
-		}
-		if f.Kind.Scalar() {
-			continue
-		}
-		block, ok := own.Elem.(*schema.Resource)
-		switch {
-		case !ok || own.Type != schema.TypeList || block.SchemaFunc != nil:
-			return fmt.Errorf("%s: must be a TypeList whose Elem is a *schema.Resource with a Schema", at)
-		case f.Mode == model.Computed && !own.Computed && !own.Required:
-			return fmt.Errorf("%s: must be Computed as well as Optional, because GKE fills in what it holds", at)
-		}
-		if f.Mode == model.Computed && own.DiffSuppressFunc == nil {
-			own.DiffSuppressFunc = suppress(f, n)
-		}
-		if err := merge(f, block, at); err != nil {
-			return err
-		}
+	return resource.Top.Row.ComputedPaths("")
+}
+
+// PositionalAttributes lists what can be written under r's node_pool blocks and
+// is not a row, as dotted names. Terraform lines those up by position. The library
+// can safely manage the pools by name, without [KeepPools], only if the provider
+// reads each of them with expand.ByName and none is ForceNew.
+func (t Table) PositionalAttributes(r *schema.Resource) []string {
+	resource, err := topology.Of(t)
+	if err != nil || r == nil {
+		return nil
 	}
-	return nil
+	return sdk.PositionalAttributes(resource, r)
 }

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
-
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 var unsafeSysctl = regexp.MustCompile(`^(kernel[./](shm|msg)[\w./-]*\*?|kernel[./]sem|(fs[./]mqueue|net)[./]([\w./-]+\*?|\*))$`)
@@ -15,7 +13,7 @@ func kubeletConfig() Field {
 	return Field{
 		Name: "kubelet_config", API: "kubeletConfig", Type: Block, Mode: Computed, Update: "kubeletConfig",
 		Description: "Settings of the kubelet on each node.",
-		traits:      model.Traits{Recreates: true},
+		Request:     Request{Recreates: true},
 		Rules: append(evictionRules(),
 			ordered("image_gc_low_threshold_percent", "image_gc_high_threshold_percent", true),
 			ordered("image_minimum_gc_age", "image_maximum_gc_age", true),
@@ -43,13 +41,13 @@ func kubeletConfig() Field {
 			{
 				Name: "pod_pids_limit", API: "podPidsLimit", Type: Int, Check: Between(1024, 4194303),
 				Description: "The most processes that one pod may run.",
-				traits:      model.Traits{Absent: "no limit"},
+				Docs:        Docs{Absent: "no limit"},
 			},
 			readOnlyPort("insecureKubeletReadonlyPortEnabled"),
 			{
 				Name: "single_process_oom_kill", API: "singleProcessOomKill", Type: Bool, Mode: Computed, Send: SendAlways,
 				Description: "Whether running out of memory kills one process and not the whole container.",
-				traits:      model.Traits{Absent: "true on cgroup v1, false on v2; reads as false"},
+				Docs:        Docs{Absent: "true on cgroup v1, false on v2; reads as false"},
 			},
 			{
 				Name: "allowed_unsafe_sysctls", API: "allowedUnsafeSysctls", Type: Strings,
@@ -99,7 +97,7 @@ func kubeletConfig() Field {
 			{
 				Name: "max_parallel_image_pulls", API: "maxParallelImagePulls", Type: Int, Mode: Computed, Check: Between(2, 5),
 				Description: "How many images a node pulls at once.",
-				traits:      model.Traits{Absent: "2 or 3, by disk type"},
+				Docs:        Docs{Absent: "2 or 3, by disk type"},
 			},
 			evictionBlock("eviction_soft", "evictionSoft",
 				"The levels below which pods are evicted once a grace period has passed.",
@@ -119,12 +117,14 @@ func kubeletConfig() Field {
 				Name: "shutdown_grace_period_seconds", API: "shutdownGracePeriodSeconds", Type: Int, Mode: Computed,
 				Send: SendZero, Default: cty.NumberIntVal(30), Check: Enum("0", "30", "120"),
 				Description: "How long a Spot node waits for its pods when it shuts down. 0 turns the wait off.",
+				Variants:    spotOnly(30),
 			},
 			{
 				Name: "shutdown_grace_period_critical_pods_seconds", API: "shutdownGracePeriodCriticalPodsSeconds",
 				Type: Int, Mode: Computed, Send: SendZero, Default: cty.NumberIntVal(15), Check: Between(0, 120),
 				Description: "The part of the shutdown wait that is kept for critical pods.",
-				traits:      model.Traits{Needs: "shutdown_grace_period_seconds"},
+				Request:     Request{Needs: "shutdown_grace_period_seconds"},
+				Variants:    spotOnly(15),
 			},
 			{
 				Name: "memory_manager", API: "memoryManager", Type: Block,
@@ -171,12 +171,12 @@ func kubeletConfig() Field {
 					{
 						Name: "cpu_reserved_millicore", API: "cpuReservedMillicore", Type: Int, Check: count(1),
 						Description: "The CPU to set aside, in millicores.",
-						traits:      model.Traits{Absent: "GKE's formula"},
+						Docs:        Docs{Absent: "GKE's formula"},
 					},
 					{
 						Name: "memory_reserved_mib", API: "memoryReservedMib", Type: Int, Check: count(1),
 						Description: "The memory to set aside, in MiB.",
-						traits:      model.Traits{Absent: "GKE's formula"},
+						Docs:        Docs{Absent: "GKE's formula"},
 					},
 					{
 						Name: "effective_cpu_reserved_millicore", API: "effectiveCpuReservedMillicore", Type: Int, Mode: Output,
@@ -192,10 +192,16 @@ func kubeletConfig() Field {
 	}
 }
 
+// spotOnly is for a shutdown period, which GKE refuses on other pools. Release 1
+// put the Spot default into every state, so configurations have it everywhere.
+func spotOnly(spotDefault int64) []Variant {
+	return []Variant{{Place: OnDemand(), Default: cty.Zero, Ignored: []cty.Value{cty.NumberIntVal(spotDefault), cty.Zero}, Settable: Never}}
+}
+
 func readOnlyPort(api string) Field {
 	return Field{
 		Name: "insecure_kubelet_readonly_port_enabled", API: api, Type: Toggle, Mode: Computed, Send: SendAlways,
 		Description: "Whether the kubelet serves its unauthenticated port 10255.",
-		traits:      model.Traits{Absent: "the cluster's default, which depends on its version"},
+		Docs:        Docs{Absent: "the cluster's default, which depends on its version"},
 	}
 }

@@ -1,12 +1,13 @@
 package container
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
 const scopePrefix = "https://www.googleapis.com/auth/"
@@ -15,8 +16,9 @@ func provisioningDefaults() Field {
 	return Field{
 		Name: "auto_provisioning_defaults", API: "autoprovisioningNodePoolDefaults", Type: Block, Mode: Computed,
 		Description: "Settings of the pools that GKE makes. On Autopilot they can be set at creation only.",
-		traits: model.Traits{
-			Omit: model.OmitUnchanged,
+		Request:     Request{OmitUnchanged: true},
+		Variants:    []Variant{{Place: Autopilot(), Settable: AtCreation}},
+		Docs: Docs{
 			Excused: map[string]string{
 				"insecureKubeletReadonlyPortEnabled": "Deprecated in favour of `node_pool_auto_config`. Updates keep it.",
 			},
@@ -30,7 +32,8 @@ func provisioningDefaults() Field {
 				Name: "oauth_scopes", API: "oauthScopes", Type: Strings, Mode: Computed,
 				Owned:       []string{scopePrefix + "monitoring", scopePrefix + "monitoring.write", scopePrefix + "logging.write"},
 				Description: "The nodes' OAuth scopes. [] counts as unset.",
-				traits:      model.Traits{OwnedUnless: scopePrefix + "cloud-platform", Absent: "GKE fills in a list"},
+				Entries:     Entries{OwnedUnless: scopePrefix + "cloud-platform"},
+				Docs:        Docs{Absent: "GKE fills in a list"},
 			},
 			{
 				Name: "disk_size", API: "diskSizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: count(10),
@@ -39,6 +42,7 @@ func provisioningDefaults() Field {
 			{
 				Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Default: cty.StringVal("pd-standard"),
 				Description: "The type of the boot disk.",
+				Variants:    autopilotDefault(cty.StringVal("pd-balanced"), cty.StringVal("pd-standard")),
 			},
 			{
 				Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
@@ -81,6 +85,7 @@ func provisioningDefaults() Field {
 					{
 						Name: "enable_secure_boot", API: "enableSecureBoot", Type: Bool, Mode: Computed, Default: cty.False,
 						Description: "Whether nodes boot signed software only.",
+						Variants:    autopilotDefault(cty.True, cty.False),
 					},
 					{
 						Name: "enable_integrity_monitoring", API: "enableIntegrityMonitoring", Type: Bool, Mode: Computed, Default: cty.True,
@@ -98,7 +103,7 @@ func upgradeSettings() Field {
 		Name: "upgrade_settings", API: "upgradeSettings", Type: Block, Mode: Computed,
 		Description: "How the pools are upgraded.",
 		Rules: []Rule{{
-			description: "`max_surge` and `max_unavailable` do not go with `strategy = \"BLUE_GREEN\"`.",
+			Description: "`max_surge` and `max_unavailable` do not go with `strategy = \"BLUE_GREEN\"`.",
 			Reads:       []string{"strategy", "max_surge", "max_unavailable"},
 			Check: func(v Values) error {
 				surge, unavailable := v.Int("max_surge"), v.Int("max_unavailable")
@@ -113,13 +118,24 @@ func upgradeSettings() Field {
 				Name: "strategy", API: "strategy", Type: String, Mode: Computed,
 				Default: cty.StringVal("SURGE"), Check: Enum("SURGE", "BLUE_GREEN", "SHORT_LIVED"),
 				Description: "How old nodes give way to new ones.",
-				traits:      model.Traits{Unspecified: "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"},
+				Spelling:    Spelling{Unset: "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"},
 			},
 			{Name: "max_surge", API: "maxSurge", Type: Int, Check: count(0), Description: "How many extra nodes a surge upgrade may add."},
 			{Name: "max_unavailable", API: "maxUnavailable", Type: Int, Check: count(0), Description: "How many nodes a surge upgrade may take away."},
 			{
 				Name: "blue_green_settings", API: "blueGreenSettings", Type: Block, Mode: Computed,
 				Description: "Settings of blue-green upgrades.",
+				Rules: []Rule{{
+					Description: "Google's guide says that auto-provisioned pools do not support `autoscaled_rollout_policy`, so writing it gives a warning.",
+					Reads:       []string{"autoscaled_rollout_policy"},
+					Warn:        true,
+					Check: func(v Values) error {
+						if v.Written("autoscaled_rollout_policy") {
+							return errors.New("autoscaled_rollout_policy is unsupported for auto-provisioned pools, by Google's guide, so GKE may refuse or ignore it")
+						}
+						return nil
+					},
+				}},
 				Fields: []Field{
 					{
 						Name: "node_pool_soak_duration", API: "nodePoolSoakDuration", Type: ProtoDuration, Mode: Computed, Check: anyDuration(),
@@ -147,13 +163,14 @@ func standardRollout() Field {
 		Description: "Drains the old nodes in batches.",
 		Fields: []Field{
 			{
-				Name: "batch_percentage", API: "batchPercentage", Type: Float, Mode: Computed, OneOf: "batch",
-				Check:       ranged("above 0 and at most 1", 0, 1, model.Float),
-				Description: "The size of a batch, as a fraction of the pool.",
+				Name: "batch_percentage", API: "batchPercentage", Type: Float, Mode: Computed, Send: SendZero, OneOf: "batch",
+				Check:       ranged("from 0 to 1", 0, 1, meaning.Float),
+				Description: "The size of a batch, as a fraction of the pool. 0 skips draining.",
 			},
 			{
-				Name: "batch_node_count", API: "batchNodeCount", Type: Int, Mode: Computed, OneOf: "batch", Check: count(1),
-				Description: "The size of a batch, in nodes.",
+				Name: "batch_node_count", API: "batchNodeCount", Type: Int, Mode: Computed, Send: SendZero, OneOf: "batch",
+				Default: cty.NumberIntVal(1), Check: count(0),
+				Description: "The size of a batch, in nodes. 0 skips draining.",
 			},
 			{
 				Name: "batch_soak_duration", API: "batchSoakDuration", Type: ProtoDuration, Mode: Computed,

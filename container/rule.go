@@ -1,13 +1,10 @@
 package container
 
-import (
-	"fmt"
-
-	"github.com/gkeshim/gkeshim/internal/model"
-)
+import "github.com/gkeshim/gkeshim/internal/engine/meaning"
 
 // Rule is a check across the children of a block. It runs on every block that
-// is written, before anything is planned.
+// is written, before anything is planned. Under a bridge that skips validation,
+// it runs at plan, when something that it reads changes.
 type Rule struct {
 	// Reads lists the children that Check looks at, as dotted paths. The rule
 	// waits until all of them are known, an error points at the first, and
@@ -15,21 +12,23 @@ type Rule struct {
 	Reads []string
 	// Check returns an error that names the attributes and their values.
 	Check func(Values) error
-
-	// description states the rule for the field reference.
-	description string
-	// planned rules also look at the prior state.
-	planned bool
+	// Description states the rule for the field reference.
+	Description string
+	// AtPlan delays the rule until the prior state is known. A rule needs it to
+	// use [Values.Prior], [Values.Changed] or [Values.Creating].
+	AtPlan bool
+	// Warn makes the error a warning. The SDK has none at plan, so it excludes AtPlan.
+	Warn bool
 }
 
 // Values is the configuration of the block that a [Rule] judges. Paths are
 // those in [Rule.Reads]. An attribute that is not written reads as zero.
-type Values struct{ scope model.Scope }
+type Values struct{ scope meaning.Scope }
 
 // Written reports whether the attribute or block has a value.
 func (v Values) Written(path string) bool {
 	s := v.scope.At(path)
-	return s.Node != nil && s.Node.Says(s.Config)
+	return s.Row != nil && s.Row.IsSet(s.Config)
 }
 
 // Bool returns a Bool attribute.
@@ -38,65 +37,55 @@ func (v Values) Bool(path string) bool { return v.scope.At(path).Config.Bool }
 // Int returns an Int attribute.
 func (v Values) Int(path string) int64 { return v.scope.At(path).Config.Int }
 
+// Float returns a Float attribute.
+func (v Values) Float(path string) float64 { return v.scope.At(path).Config.Float }
+
 // Text returns an attribute of one of the string types.
 func (v Values) Text(path string) string { return v.scope.At(path).Config.Str }
 
-// changes reports whether the row is written, and differently from the state.
-func (v Values) changes(path string) bool {
+// Strings returns a Strings attribute.
+func (v Values) Strings(path string) []string {
+	var list []string
+	for _, entry := range v.scope.At(path).Config.Items {
+		list = append(list, entry.Str)
+	}
+	return list
+}
+
+// Map returns a Map attribute.
+func (v Values) Map(path string) map[string]string {
+	entries := map[string]string{}
+	for _, entry := range v.scope.At(path).Config.Items {
+		entries[entry.Key] = entry.Str
+	}
+	return entries
+}
+
+// Blocks returns the entries of a repeated block. They have no prior values.
+func (v Values) Blocks(path string) []Values {
 	s := v.scope.At(path)
-	return v.Written(path) && (v.creating() || !s.Node.Same(s.Prior, s.Node.Propose(s.Config, s.Prior)))
+	var entries []Values
+	for _, entry := range s.Config.Items {
+		entries = append(entries, Values{meaning.Scope{Row: s.Row, Config: entry, Where: s.Where}})
+	}
+	return entries
 }
 
-func (v Values) creating() bool { return v.scope.Prior.State == model.Null }
-
-// ordered requires low to be at most high, or below it if strict, when both
-// are written.
-func ordered(low, high string, strict bool) Rule {
-	relation := "at most"
-	if strict {
-		relation = "less than"
-	}
-	return Rule{
-		description: fmt.Sprintf("`%s` must be %s `%s`.", low, relation, high),
-		Reads:       []string{low, high},
-		Check: func(v Values) error {
-			l, h := v.scope.At(low), v.scope.At(high)
-			x, xOK := l.Node.Kind.Magnitude(l.Config)
-			y, yOK := h.Node.Kind.Magnitude(h.Config)
-			// A duration of zero turns its limit off.
-			off := h.Node.Kind == model.Duration && y == 0
-			if !v.Written(low) || !v.Written(high) || !xOK || !yOK || off || x < y || x == y && !strict {
-				return nil
-			}
-			return fmt.Errorf("%s (%s) must be %s %s (%s)", low, l.Node.Format(l.Config), relation, high, h.Node.Format(h.Config))
-		},
-	}
+// Prior returns the block as the state has it.
+func (v Values) Prior() Values {
+	v.scope.Config = v.scope.Prior
+	return v
 }
 
-// needs requires another attribute wherever one is written.
-func needs(path, needed string) Rule {
-	return Rule{
-		description: fmt.Sprintf("`%s` needs `%s`.", path, needed),
-		Reads:       []string{path, needed},
-		Check: func(v Values) error {
-			if v.Written(path) && !v.Written(needed) {
-				return fmt.Errorf("%s is set, so %s must be set too", path, needed)
-			}
-			return nil
-		},
-	}
+// Changed reports whether the configuration asks for something that the state does not have.
+func (v Values) Changed(path string) bool {
+	s := v.scope.At(path)
+	return s.Row != nil && s.Changed()
 }
 
-// onCreate limits a rule to new objects, since later the state may supply what
-// the configuration leaves out.
-func onCreate(r Rule) Rule {
-	check := r.Check
-	r.planned = true
-	r.Check = func(v Values) error {
-		if !v.creating() {
-			return nil
-		}
-		return check(v)
-	}
-	return r
-}
+// Creating reports whether the state has no such block yet.
+func (v Values) Creating() bool { return v.scope.Prior.State == meaning.Null }
+
+// In reports whether the block is in a kind of pool or cluster. If that is not
+// known yet, the rule's error is held back until it is.
+func (v Values) In(p Place) bool { return v.scope.Where != nil && v.scope.Where((*meaning.Place)(&p)) }

@@ -3,18 +3,22 @@ package container
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // Table is an immutable set of rows, safe for concurrent use. It covers either
 // a resource ([NodePool], [Cluster]) or one block ([KubeletConfig],
 // [Autoscaling], [ClusterAutoscaling]).
-type Table model.Table[Field]
+type Table struct {
+	handle
+	rows *Field
+}
 
-func (t Table) root() (*model.Node, error) { return model.Table[Field](t).Root() }
+type handle = topology.Handle
 
 // Patch is one change to a table.
 //
@@ -24,10 +28,12 @@ func (t Table) root() (*model.Node, error) { return model.Table[Field](t).Root()
 type Patch struct {
 	path string
 	edit func(*Field)
+	// whole takes the place of path and edit in a patch that works on the whole table.
+	whole func(top *Field) error
 }
 
 // Edit changes the row at path. The function gets a copy that it may modify freely.
-func Edit(path string, edit func(*Field)) Patch { return Patch{path, edit} }
+func Edit(path string, edit func(*Field)) Patch { return Patch{path: path, edit: edit} }
 
 // Add appends a row to the block at path, which is "" for the table's top level.
 func Add(path string, row Field) Patch {
@@ -41,10 +47,10 @@ func Remove(path string) Patch { return Patch{path: path} }
 // Patch returns a new table with the patches applied in order. The error names
 // every path that matches no row and every row that makes no sense.
 func (t Table) Patch(patches ...Patch) (Table, error) {
-	if _, err := t.root(); err != nil {
+	if _, err := topology.Of(t); err != nil {
 		return Table{}, err
 	}
-	root := model.Table[Field](t).Rows().clone()
+	root := t.rows.clone()
 	var problems []error
 	for _, p := range patches {
 		path := p.path
@@ -52,6 +58,8 @@ func (t Table) Patch(patches ...Patch) (Table, error) {
 			path = rest
 		}
 		switch {
+		case p.whole != nil:
+			problems = append(problems, p.whole(&root))
 		case path == "" && p.edit == nil:
 			problems = append(problems, fmt.Errorf("%q: the top of a table cannot be removed", p.path))
 		case path == "":
@@ -71,7 +79,7 @@ func (t Table) Patch(patches ...Patch) (Table, error) {
 func (p Patch) applyAnywhere(block *Field, path string) bool {
 	found := p.apply(block, path)
 	for i := range block.Fields {
-		if child := &block.Fields[i]; child.traits.Shared && p.applyAnywhere(child, path) {
+		if child := &block.Fields[i]; child.role != 0 && p.applyAnywhere(child, path) {
 			found = true
 			if p.edit == nil {
 				block.dropRules(child.Name + "." + path)
@@ -83,7 +91,7 @@ func (p Patch) applyAnywhere(block *Field, path string) bool {
 
 func (p Patch) apply(block *Field, path string) bool {
 	name, rest, deeper := strings.Cut(path, ".")
-	i := slices.IndexFunc(block.Fields, func(f Field) bool { return f.Name == name })
+	i := block.index(name)
 	switch {
 	case i < 0, deeper && !p.apply(&block.Fields[i], rest):
 		return false
@@ -99,6 +107,10 @@ func (p Patch) apply(block *Field, path string) bool {
 	return true
 }
 
+func (f *Field) index(name string) int {
+	return slices.IndexFunc(f.Fields, func(child Field) bool { return child.Name == name })
+}
+
 func (f *Field) dropRules(removed string) {
 	f.Rules = slices.DeleteFunc(f.Rules, func(r Rule) bool {
 		return slices.ContainsFunc(r.Reads, func(read string) bool { return strings.HasPrefix(read+".", removed+".") })
@@ -108,6 +120,10 @@ func (f *Field) dropRules(removed string) {
 func (f *Field) clone() Field {
 	c := *f
 	c.Owned, c.Key, c.Rules, c.Fields = slices.Clone(f.Owned), slices.Clone(f.Key), slices.Clone(f.Rules), slices.Clone(f.Fields)
+	c.Entries.OwnedPrefixes, c.Docs.Excused, c.Variants = slices.Clone(f.Entries.OwnedPrefixes), maps.Clone(f.Docs.Excused), slices.Clone(f.Variants)
+	for i, v := range c.Variants {
+		c.Variants[i].Place.Flags, c.Variants[i].Ignored = maps.Clone(v.Place.Flags), slices.Clone(v.Ignored)
+	}
 	for i := range c.Rules {
 		c.Rules[i].Reads = slices.Clone(c.Rules[i].Reads)
 	}

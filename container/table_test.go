@@ -38,7 +38,7 @@ func TestBadPatchesAreNamed(t *testing.T) {
 		`pod_pids_limit": Default does not have`:      edit(func(f *container.Field) { f.Default = cty.True }),
 		`pod_pids_limit": Check does not suit`:        edit(func(f *container.Field) { f.Check = container.PercentBetween(0, 1) }),
 		`pod_pids_limit": Type is missing`:            edit(func(f *container.Field) { f.Type = 0 }),
-		`pod_pids_limit": ForceNew is for`:            edit(func(f *container.Field) { f.ForceNew = true }),
+		`kubelet_config": a row at this level needs`:  container.Edit("kubelet_config", func(f *container.Field) { f.ForceNew = true }),
 		`two rows are named "cpu_cfs_quota"`:          edit(func(f *container.Field) { f.Name = "cpu_cfs_quota" }),
 		"Name must be in snake_case":                  edit(func(f *container.Field) { f.Name = "podPids" }),
 		`reads no such row: "pod_pid_limit"`:          container.Edit("kubelet_config", func(f *container.Field) { f.Rules = append(f.Rules, rule) }),

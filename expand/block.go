@@ -2,16 +2,34 @@ package expand
 
 import (
 	"fmt"
-	"reflect"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/bind"
-	"github.com/gkeshim/gkeshim/internal/change"
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
+
+// Block returns the object to create for the block at path, such as
+// "node_config.0.kubelet_config". It is nil if there is nothing to send.
+func Block[T any](table container.Table, d *schema.ResourceData, path string) (*T, error) {
+	c, err := open[T](table, d, path, false)
+	if err != nil {
+		return nil, err
+	}
+	row := c.table.Block().In(c.reader.Where(path))
+	v := toSend(row, c.reader.WrittenBlock(row, path))
+	if v.State != meaning.Known {
+		return nil, nil
+	}
+	object := new(T)
+	if err := c.binding.Write(wire.ObjectOf(object), v, wire.Skip); err != nil {
+		return nil, within(path, err)
+	}
+	return object, nil
+}
 
 // BlockUpdate returns the object that updates the block at path: held, which is
 // what GKE has now, plus the planned changes. The object is nil if no request
@@ -19,45 +37,48 @@ import (
 //
 // Call it in every update, not only when the block changed, and return its
 // diagnostics: they include warnings about values that nobody wrote. It goes by
-// position, so use [Update] for inline pools that can be reordered.
+// position, so use [Update] for inline pools that can be reordered. Only Update
+// can keep the fields that are newer than the client.
 func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path string, held *T) (*T, diag.Diagnostics) {
-	n, plan, err := prepare[T](table, d, path, false)
+	c, err := open[T](table, d, path, false)
 	if err != nil {
 		return nil, diag.FromErr(err)
 	}
-	current, err := plan.Read(reflect.ValueOf(held))
+	current, err := c.binding.Read(wire.ObjectOf(held))
 	if err != nil {
 		return nil, diag.FromErr(within(path, err))
 	}
-	c := change.Load(n, d, path)
-	diags := warnings(n, current, c, path)
-	next, needed := merger{autopilot: change.Autopilot(d)}.request(n, current, c)
+	row := c.table.Block().In(c.reader.Where(path))
+	change := c.reader.PlannedBlock(row, path)
+	diags := warnings(row, current, change, path)
+	m := merger{owner: topology.Location{}.Owner, unsure: sendUnsure, sendsDefaults: c.reader.Trusted()}
+	next, needed := m.request(row, current, change)
 	if !needed {
 		return nil, diags
 	}
 	object := new(T)
-	if next.State == model.Known {
-		reflect.ValueOf(object).Elem().Set(bind.Clone(reflect.ValueOf(held)).Elem())
+	if next.State == meaning.Known {
+		wire.ObjectOf(object).Set(wire.ObjectOf(held).Clone())
 	}
-	if err := plan.Write(reflect.ValueOf(object), next, bind.Clears); err != nil {
+	if err := c.binding.Write(wire.ObjectOf(object), next, wire.Clear); err != nil {
 		return nil, append(diags, diag.FromErr(within(path, err))...)
 	}
 	return object, diags
 }
 
 // warnings points out hazardous values that GKE holds though nobody wrote them.
-func warnings(n *model.Node, held model.Value, c change.Change, path string) diag.Diagnostics {
+func warnings(row *meaning.Row, held meaning.Value, c meaning.Change, path string) diag.Diagnostics {
 	var diags diag.Diagnostics
-	if n.Kind == model.Block && held.State == model.Known {
-		for i, f := range n.Fields {
+	if row.Type == meaning.Block && held.State == meaning.Known {
+		for i, f := range row.Fields {
 			diags = append(diags, warnings(f, held.At(i), c.At(i), path+".0."+f.Name)...)
 		}
 	}
-	if n.Warning != "" && n.Blank(c.Config) && !changed(n, c) && !n.Same(held, model.Value{}) {
+	if row.Warning != "" && row.IsUnset(c.Config) && !row.Changed(c) && !row.IsDefault(held) {
 		diags = append(diags, diag.Diagnostic{
 			Severity: diag.Warning,
-			Summary:  fmt.Sprintf("GKE holds %s = %s, which is not in the configuration", n.Name, n.Format(held)),
-			Detail:   path + ": " + n.Warning,
+			Summary:  fmt.Sprintf("GKE holds %s = %s, which is not in the configuration", row.Name, row.Format(held)),
+			Detail:   path + ": " + row.Warning,
 		})
 	}
 	return diags

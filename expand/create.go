@@ -1,22 +1,18 @@
-// Package expand turns a Terraform plan into GKE API objects and requests.
-//
-// [Create] and [Update] serve a whole resource. [Block] and [BlockUpdate] serve
-// one block, for a provider that builds its own requests. All work on the
-// structs of container/v1 and container/v1beta1 alike, and with or without a
-// raw configuration.
 package expand
 
 import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/bind"
-	"github.com/gkeshim/gkeshim/internal/change"
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // Create writes what the user wrote into a NodePool or Cluster that is about to
@@ -25,106 +21,131 @@ import (
 // The path is "" for the resource itself, or that of an inline pool, such as
 // "node_pool.2", with the node pool's table.
 func Create[T any](table container.Table, d *schema.ResourceData, path string, into *T) error {
-	n, plan, err := prepare[T](table, d, path, true)
+	return create(table, d, path, into, sendUnsure)
+}
+
+func create[T any](table container.Table, d *schema.ResourceData, path string, into *T, unsure unsurePolicy) error {
+	c, err := open[T](table, d, path, true)
 	if err != nil {
 		return err
 	}
 	if into == nil {
 		return errors.New("expand.Create needs a struct to write into")
 	}
-	return within(path, writeNew(n, plan, reflect.ValueOf(into), change.Written(n, d, path)))
-}
-
-// writeNew writes a new pool or cluster. What GKE will add to it depends on its
-// hardware, which is known only once it is written.
-func writeNew(n *model.Node, plan *bind.Plan, object reflect.Value, written model.Value) error {
-	v := freshFields(n, written)
-	err := plan.Write(object, v, bind.Skips)
-	if v, dropped := withoutAdded(n, v, hardware{pool: object}); dropped && err == nil {
-		return plan.Write(object, v, bind.Skips)
-	}
-	return err
-}
-
-// Block returns the object to create for the block at path, such as
-// "node_config.0.kubelet_config". It is nil if there is nothing to send.
-func Block[T any](table container.Table, d *schema.ResourceData, path string) (*T, error) {
-	n, plan, err := prepare[T](table, d, path, false)
-	if err != nil {
-		return nil, err
-	}
-	v := fresh(n, change.Written(n, d, path))
-	if v.State != model.Known {
-		return nil, nil
-	}
-	object := new(T)
-	if err := plan.Write(reflect.ValueOf(object), v, bind.Skips); err != nil {
-		return nil, within(path, err)
-	}
-	return object, nil
-}
-
-// fresh keeps of a written value what there is to send.
-func fresh(n *model.Node, written model.Value) model.Value {
-	switch {
-	case n.Mode == model.Output, !n.Says(written):
-		return model.Value{}
-	case n.Kind == model.Block:
-		return freshFields(n, written)
-	case n.Kind == model.Blocks:
-		items := make([]model.Value, len(written.Items))
-		for i, entry := range written.Items {
-			items[i] = freshFields(n, entry)
+	in := c.reader.Written(c.table, path)
+	if err := in.CheckNewCluster(); err != nil {
+		if !c.reader.CopiesState() {
+			return err
 		}
-		return model.Group(items)
-	case n.Kind == model.Map && len(written.Items) == 0:
-		return model.Value{}
-	default:
-		return written
+		// Late initialisation copied one of the two, and the pools say all that node_config does.
+		in.Planned.Items[in.Top.Row.Index(topology.NodeConfigAttribute)] = meaning.Value{}
 	}
+	return within(path, writeNew(in, in.Root(), c.binding, wire.ObjectOf(into), unsure))
 }
 
-func freshFields(n *model.Node, written model.Value) model.Value {
-	items, empty := make([]model.Value, len(n.Fields)), !n.Presence
-	for i, f := range n.Fields {
-		items[i] = fresh(f, written.At(i))
-		empty = empty && items[i].State == model.Null
+// writeNew writes a new pool or cluster, less the entries that GKE will add by
+// itself. Those depend on the hardware, so it writes a draft first.
+func writeNew(in *topology.Intent, top topology.Site, b *wire.Binding, object wire.Object, unsure unsurePolicy) error {
+	top.Planned = top.Planned.Clone()
+	draft := object.Clone()
+	if err := b.Write(draft, fieldsToSend(top.Row, top.Planned), wire.Skip); err != nil {
+		return err
+	}
+	held := topology.Hold(draft)
+	for site := range top.All() {
+		location, found := held.LocateNew(site)
+		// The configuration decides the place, since the caller may fill in the rest of the object later.
+		for i, row := range site.Rows(in.Where(site.Path)) {
+			v := toSend(row, site.Planned.At(i))
+			if found && hasOwners(row) {
+				v = v.Without(func(entry meaning.Value) bool { return !unsure.sends(location.Owner(row, entry), true) })
+			}
+			site.Planned.Items[i] = v
+		}
+	}
+	return b.Write(object, withoutEmptySections(top.Section, top.Planned), wire.Skip)
+}
+
+// withoutEmptySections sets to null each section in which nothing is left to send.
+func withoutEmptySections(s *topology.Section, block meaning.Value) meaning.Value {
+	for i, v := range block.Items {
+		switch inner := s.Sections[i]; {
+		case inner.ListsPools() && len(v.Items) > 0:
+			for j, pool := range v.Items {
+				v.Items[j] = meaning.Group(withoutEmptySections(inner, pool).Items)
+			}
+		case inner != nil:
+			block.Items[i] = withoutEmptySections(inner, v)
+		}
+	}
+	if !slices.ContainsFunc(block.Items, func(v meaning.Value) bool { return v.State == meaning.Known }) {
+		return meaning.Value{}
+	}
+	return block
+}
+
+// toSend returns the part of a written value that there is to send.
+func toSend(row *meaning.Row, written meaning.Value) meaning.Value {
+	switch {
+	case row.Mode == meaning.Output, !row.IsSet(written), row.Unsendable(written):
+		return meaning.Value{}
+	case row.Type == meaning.Block:
+		return fieldsToSend(row, written)
+	case row.Type == meaning.Blocks:
+		written = written.Without(row.Skipped)
+		for i, entry := range written.Items {
+			// An entry with nothing in it is still an entry.
+			written.Items[i] = meaning.Group(fieldsToSend(row, entry).Items)
+		}
+	}
+	if row.Type.Collection() && len(written.Items) == 0 {
+		return meaning.Value{}
+	}
+	return written
+}
+
+func fieldsToSend(block *meaning.Row, written meaning.Value) meaning.Value {
+	items, empty := make([]meaning.Value, len(block.Fields)), !block.HasPresence()
+	for i, row := range block.Fields {
+		items[i] = toSend(row, written.At(i))
+		empty = empty && items[i].State == meaning.Null
 	}
 	if empty {
-		return model.Value{}
+		return meaning.Value{}
 	}
-	return complete(n, items)
+	return withLiteralDefaults(block, items)
 }
 
-// complete spells out the defaults that GKE would otherwise read as zero.
-func complete(n *model.Node, items []model.Value) model.Value {
-	for i, f := range n.Fields {
-		if n.Literal && items[i].State == model.Null && !f.Default.Zero() {
-			items[i] = f.Default
+// withLiteralDefaults spells out the defaults that GKE would otherwise read as zero.
+func withLiteralDefaults(block *meaning.Row, items []meaning.Value) meaning.Value {
+	for i, row := range block.Fields {
+		if block.Literal && items[i].State == meaning.Null && !row.Default.Zero() {
+			items[i] = row.Default
 		}
 	}
-	return model.Group(items)
+	return meaning.Group(items)
 }
 
-// prepare checks a call's arguments, so that a mistake is an error and not a
-// request that silently lacks something.
-func prepare[T any](table container.Table, d *schema.ResourceData, path string, resource bool) (*model.Node, *bind.Plan, error) {
-	n, err := model.Table[container.Field](table).Root()
-	switch {
+// call has the checked arguments of a public function.
+type call struct {
+	table   *topology.Resource
+	binding *wire.Binding
+	reader  *sdk.Reader
+}
+
+func open[T any](table container.Table, d *schema.ResourceData, path string, resource bool) (c call, err error) {
+	switch c.table, err = topology.Of(table); {
 	case err != nil:
-		return nil, nil, err
-	case d == nil:
-		return nil, nil, errors.New("the ResourceData is nil")
-	case resource && !n.Resource():
-		return nil, nil, fmt.Errorf("%s is one block: use expand.Block or expand.BlockUpdate", n.Name)
-	case !resource && n.Resource():
-		return nil, nil, errors.New("the table is a whole resource's: use expand.Create or expand.Update")
+		return c, err
+	case resource && c.table.Kind == topology.SingleBlock:
+		return c, fmt.Errorf("%s is one block: use expand.Block or expand.BlockUpdate", c.table.Block().Name)
+	case !resource && c.table.Kind != topology.SingleBlock:
+		return c, errors.New("the table is a whole resource's: use expand.Create or expand.Update")
 	}
-	plan, err := bind.For(n, reflect.TypeFor[*T]())
-	if err == nil {
-		err = change.CheckPath(n, d, path)
+	if c.binding, err = c.table.Bind(reflect.TypeFor[*T]()); err == nil {
+		c.reader, err = sdk.Open(c.table, d, path)
 	}
-	return n, plan, err
+	return c, err
 }
 
 func within(path string, err error) error {

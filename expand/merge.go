@@ -1,109 +1,102 @@
 package expand
 
 import (
-	"github.com/gkeshim/gkeshim/internal/change"
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// merger computes an update: what GKE holds, plus the planned changes.
+// merger computes one update: what GKE holds, plus the planned changes.
 type merger struct {
-	autopilot bool
-	hardware  hardware
+	owner  func(row *meaning.Row, entry meaning.Value) topology.Owner
+	unsure unsurePolicy
+	// sendsDefaults means that a default in the configuration was written by a
+	// person. A bridge may have copied it there from the state.
+	sendsDefaults bool
+
+	// risked has the entries that the request leaves out as GKE's, without being sure.
+	risked []meaning.Value
 }
 
 // request returns the value to send for a row, and whether to send it at all.
 // There is no need to if the plan left the row alone or GKE is already there.
-func (m merger) request(n *model.Node, held model.Value, c change.Change) (model.Value, bool) {
-	if !changed(n, c) {
+func (m *merger) request(row *meaning.Row, held meaning.Value, c meaning.Change) (meaning.Value, bool) {
+	if !row.Changed(c) {
 		return held, false
 	}
-	next := m.merge(n, held, c)
-	if n.Same(held, next) || n.Owned != nil && n.Same(m.withoutOwn(n, held, held, c), m.withoutOwn(n, held, next, c)) {
+	next := m.merge(row, held, c)
+	if row.Same(held, next) || hasOwners(row) && row.Same(m.withoutGKEs(row, held, held), m.withoutGKEs(row, held, next)) {
 		return held, false
 	}
-	return m.outgoing(n, held, next, c), true
-}
-
-// changed reports whether the plan showed a change in meaning.
-func changed(n *model.Node, c change.Change) bool {
-	switch {
-	case n.Mode == model.Computed && n.OneOf == "" && n.Blank(c.Planned):
-		return false
-	case n.Kind != model.Block || c.Planned.State != model.Known:
-		return !n.Same(c.Prior, c.Planned)
-	}
-	for i, f := range n.Fields {
-		if changed(f, c.At(i)) {
-			return true
-		}
-	}
-	return n.Presence && c.Prior.State != model.Known
+	return m.outgoing(row, held, next, c), true
 }
 
 // merge returns what GKE should hold afterwards.
-func (m merger) merge(n *model.Node, held model.Value, c change.Change) model.Value {
-	isChanged := changed(n, c)
+func (m *merger) merge(row *meaning.Row, held meaning.Value, c meaning.Change) meaning.Value {
+	changed := row.Changed(c)
 	switch {
-	case n.Kind == model.Block && c.Planned.State == model.Known:
-		return m.mergeBlock(n, held, c, isChanged)
-	case !isChanged && n.Kind.Scalar():
-		return pin(n, held, c)
-	case !isChanged:
+	case row.ForceNew, row.Request.InputOnly, row.Ignores(c.Planned) && (row.Ignores(held) || row.IsDefault(held)):
 		return held
-	case n.Kind.Scalar():
-		return planned(n, c)
-	case n.Kind == model.Block, c.Planned.State == model.Unknown:
-		return model.Value{}
+	case row.Type == meaning.Block && c.Planned.State == meaning.Known:
+		return m.mergeBlock(row, held, c, changed)
+	case !changed && row.Type.Scalar():
+		return m.unchangedScalar(row, held, c)
+	case !changed:
+		return held
+	case row.Type.Scalar():
+		return changedScalar(row, c)
+	case row.Type == meaning.Block, c.Planned.State == meaning.Unknown:
+		return meaning.Value{}
+	case !row.Keyed(), row.Entries.Order == meaning.InOrder:
+		// No entry can be told from another, or placed, so the plan gives the whole list.
+		return toSend(row, c.Planned)
 	default:
-		return mergeEntries(n, held, c)
+		return mergeEntries(row, held, c)
 	}
 }
 
-func (m merger) mergeBlock(n *model.Node, held model.Value, c change.Change, isChanged bool) model.Value {
-	if held.State == model.Null && !isChanged {
+func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Change, changed bool) meaning.Value {
+	if held.State == meaning.Null && !changed {
 		return held
 	}
 	// A block that is being switched on has nothing to add its changes to.
-	whole := n.Presence && (held.State == model.Null || c.Prior.State == model.Null)
-	items := make([]model.Value, len(n.Fields))
-	for i, f := range n.Fields {
+	whole := block.HasPresence() && (held.State == meaning.Null || c.Prior.State == meaning.Null)
+	items := make([]meaning.Value, len(block.Fields))
+	for i, row := range block.Fields {
 		child := c.At(i)
-		if whole && (f.Mode != model.Computed || f.Says(child.Config)) {
+		if whole && (row.Mode != meaning.Computed || row.IsSet(child.Config)) {
 			child.Prior = held.At(i)
 		}
-		items[i] = m.merge(f, held.At(i), child)
+		items[i] = m.merge(row, held.At(i), child)
 	}
-	for i, f := range n.Fields {
+	for i, row := range block.Fields {
 		// GKE may have switched to another member since the plan.
-		if f.OneOf != "" && !changed(f, c.At(i)) && n.Displaced(i, model.Group(items)) {
-			items[i] = model.Value{}
+		if !row.Changed(c.At(i)) && block.HasRival(i, meaning.Group(items)) {
+			items[i] = meaning.Value{}
 		}
-		if f.Needs != "" && items[i].State == model.Known {
-			if j := n.Index(f.Needs); j >= 0 && items[j].State == model.Null {
-				items[j] = n.Fields[j].Default
-			}
+		if j := block.Index(row.Request.Needs); j >= 0 && items[i].State == meaning.Known && items[j].State == meaning.Null {
+			items[j] = block.Fields[j].Default
 		}
 	}
-	return complete(n, items)
+	return withLiteralDefaults(block, items)
 }
 
-// planned returns a changed scalar's new value, or nothing if leaving it out
-// has the planned effect and the user did not ask for more.
-func planned(n *model.Node, c change.Change) model.Value {
-	resetToDefault := n.Blank(c.Config) && n.Same(c.Planned, model.Value{})
-	if !n.Says(c.Planned) || resetToDefault && !n.Merged {
-		return model.Value{}
+// changedScalar returns the planned value, or null if leaving the row out has
+// the planned effect and the user did not ask for more.
+func changedScalar(row *meaning.Row, c meaning.Change) meaning.Value {
+	resets := row.IsUnset(c.Config) && row.IsDefault(c.Planned)
+	if !row.IsSet(c.Planned) || resets && !row.Kept {
+		return meaning.Value{}
 	}
 	return c.Planned
 }
 
-// pin returns an unchanged scalar's value. That is what GKE holds, unless the
-// user wrote a value that state cannot tell from absence.
-func pin(n *model.Node, held model.Value, c change.Change) model.Value {
+// unchangedScalar returns what GKE holds, unless the user wrote a value that
+// state cannot tell from absence.
+func (m *merger) unchangedScalar(row *meaning.Row, held meaning.Value, c meaning.Change) meaning.Value {
 	// Under ignore_changes the plan differs from what is written, and wins.
-	written := n.Says(c.Config) && n.Same(c.Config, c.Planned)
-	absentDefault := held.State == model.Null && n.Same(c.Config, held) && !c.Config.Zero()
-	if written && (n.Always || absentDefault) {
+	written := row.IsSet(c.Config) && row.Same(c.Config, c.Planned)
+	absentDefault := held.State == meaning.Null && row.IsDefault(c.Config) && !c.Config.Zero()
+	if written && (row.Send == meaning.SendAlways || absentDefault && m.sendsDefaults) {
 		return c.Config
 	}
 	return held
@@ -111,39 +104,39 @@ func pin(n *model.Node, held model.Value, c change.Change) model.Value {
 
 // mergeEntries applies the planned additions, edits and removals to a
 // collection. Entries that the plan did not touch stay as GKE has them.
-func mergeEntries(n *model.Node, held model.Value, c change.Change) model.Value {
-	helds, priors, plans := n.Entries(held), n.Entries(c.Prior), n.Entries(c.Planned)
-	items := make([]model.Value, 0, len(c.Planned.Items)+len(held.Items))
+func mergeEntries(row *meaning.Row, held meaning.Value, c meaning.Change) meaning.Value {
+	c.Planned = c.Planned.Without(row.Skipped)
+	helds, priors, plans := row.ByIdentity(held), row.ByIdentity(c.Prior), row.ByIdentity(c.Planned)
+	items := make([]meaning.Value, 0, len(c.Planned.Items)+len(held.Items))
 	for _, entry := range c.Planned.Items {
-		id := n.Identity(entry)
-		prior, existed := priors[id]
-		if !existed || !n.SameEntry(prior, entry) {
-			if n.Kind == model.Blocks {
-				entry = withoutZeros(n, entry)
-			}
-			items = append(items, entry)
+		id := row.Identity(entry)
+		if prior, existed := priors[id]; !existed || !row.SameEntry(prior, entry) {
+			items = append(items, withoutZeros(row, entry))
 		} else if current, ok := helds[id]; ok {
 			items = append(items, current)
 		}
 	}
 	for _, entry := range held.Items {
-		id := n.Identity(entry)
+		id := row.Identity(entry)
 		_, wasListed := priors[id]
 		if _, isListed := plans[id]; !wasListed && !isListed {
 			items = append(items, entry)
 		}
 	}
-	return model.Group(items)
+	return meaning.Group(items)
 }
 
 // withoutZeros drops the zeros that the SDK filled into a planned entry. To
 // GKE they are the same as absent, so a written one loses nothing.
-func withoutZeros(n *model.Node, entry model.Value) model.Value {
-	items := make([]model.Value, len(n.Fields))
-	for i, f := range n.Fields {
-		if v := entry.At(i); !f.Kind.Scalar() || !v.Zero() || f.Presence {
-			items[i] = fresh(f, v)
+func withoutZeros(row *meaning.Row, entry meaning.Value) meaning.Value {
+	if row.Type != meaning.Blocks {
+		return entry
+	}
+	items := make([]meaning.Value, len(row.Fields))
+	for i, f := range row.Fields {
+		if v := entry.At(i); !f.Type.Scalar() || !v.Zero() || f.HasPresence() {
+			items[i] = toSend(f, v)
 		}
 	}
-	return model.Group(items)
+	return meaning.Group(items)
 }

@@ -3,76 +3,98 @@ package expand
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 
-	"github.com/gkeshim/gkeshim/internal/bind"
-	"github.com/gkeshim/gkeshim/internal/change"
-	"github.com/gkeshim/gkeshim/internal/model"
-	"github.com/gkeshim/gkeshim/internal/retry"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // pools deletes last, so that capacity never dips.
-func (u *updater) pools(n *model.Node, c change.Change, path string) error {
-	for i, pool := range c.Planned.Items {
-		at := place{path: change.Entry(path, i), pool: n.Identity(pool), mirror: c.At(i).Config.State == model.Null}
-		var created bool
+func (u *updater) pools(section *topology.Section) error {
+	for _, pool := range u.in.PlannedPools() {
 		var err error
-		if c.At(i).Prior.State == model.Null {
-			created, err = u.createPool(n, pool, at)
-		}
-		if err == nil && !created {
-			err = u.block(n, c.At(i), at)
+		switch {
+		case pool.Prior.State == meaning.Known:
+			err = u.site(pool, pool.Config.State == meaning.Null, nil)
+		case section.Role == topology.Pools:
+			err = u.createPool(pool)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	for _, pool := range c.Prior.Items[len(c.Planned.Items):] {
-		err := u.do(path, func(held reflect.Value) (*Request, error) {
-			if _, exists := bind.Pool(held, n.Identity(pool)); !exists {
-				return nil, nil
-			}
-			return &Request{Call: DeleteNodePool, Pool: n.Identity(pool)}, nil
-		})
-		if err != nil {
+	deleted, released := u.in.Departures()
+	for _, name := range deleted {
+		if err := u.deletePool(name); err != nil {
 			return err
 		}
+	}
+	for _, name := range released {
+		notice := topology.ReleaseNotice(name)
+		u.warnings = append(u.warnings, diag.Diagnostic{Severity: diag.Warning, Summary: notice.Summary, Detail: notice.Detail})
 	}
 	return nil
 }
 
-// createPool takes a pool that is there already for the one that was wanted, if
-// it can become that: an apply that was killed may have made it.
-func (u *updater) createPool(n *model.Node, written model.Value, at place) (requested bool, err error) {
-	err = u.do(at.path, func(cluster reflect.Value) (*Request, error) {
-		t := bind.Lookup(cluster, n.API).Type().Elem()
-		plan, err := bind.For(n, t)
-		if err != nil {
-			return nil, err
-		}
-		existing, exists := bind.Pool(cluster, at.pool)
-		if requested = !exists; requested {
-			return newPoolRequest(n, plan, reflect.New(t.Elem()), written)
-		}
-		held, err := plan.Read(existing)
-		if fixed := (change.Change{Prior: held, Planned: written}).Immutable(n, at.path); err == nil && fixed != nil {
-			err = fmt.Errorf("a pool named %q exists already, and its %s differs and cannot change", at.pool, fixed[0])
-		}
-		return nil, err
+func (u *updater) createPool(pool topology.Site) error {
+	var requested bool
+	err := retryOnCollision(func(unsure unsurePolicy) error {
+		return u.do(pool.Path, func(held *topology.Held) (r *Request, err error) {
+			r, err = u.newPoolRequest(held, pool, unsure)
+			requested = err == nil
+			return r, err
+		})
 	})
-	if requested && (err == nil || retry.Unanswered(err)) {
-		u.created[n.Name] = append(u.created[n.Name], stub(n, written))
+	if !requested || wire.Refused(err) {
+		return err
 	}
-	return requested, err
+	// The pool may exist now. If it does, the state must list it, whatever else went wrong.
+	held, readErr := u.current()
+	if readErr != nil || held.HasPool(pool.Pool) {
+		u.created = append(u.created, pool)
+	}
+	switch {
+	case err != nil:
+		return err
+	case readErr != nil:
+		return within(pool.Path, readErr)
+	default:
+		return within(pool.Path, held.CheckPool(pool.Pool))
+	}
 }
 
-func newPoolRequest(n *model.Node, plan *bind.Plan, pool reflect.Value, written model.Value) (*Request, error) {
-	if err := writeNew(n, plan, pool, written); err != nil {
+func (u *updater) newPoolRequest(held *topology.Held, pool topology.Site, unsure unsurePolicy) (*Request, error) {
+	if held.HasPool(pool.Pool) {
+		return nil, fmt.Errorf("a node pool named %q exists already, and this cluster's state does not list it, so it was left alone. "+
+			"Give the block another name. Or, to manage that pool here, take it out of any other resource, "+
+			"then run `terraform state rm` on the cluster and import it again", pool.Pool)
+	}
+	object := held.PoolList().NewElement()
+	if err := writeNew(u.in, pool, held.LocateIn(object, pool).Binding(), object, unsure); err != nil {
 		return nil, err
 	}
-	body, err := json.Marshal(pool.Interface())
-	if err == nil {
-		body, err = nest("nodePool", body, "")
+	encoded, err := wire.Encode(object)
+	if err != nil {
+		return nil, err
 	}
-	return &Request{Call: CreateNodePool, Pool: n.Identity(written), Body: body}, err
+	var body wire.Body
+	body.Put(wire.CreateNodePool.Envelope, encoded)
+	encoded, err = json.Marshal(&body)
+	return &Request{Call: CreateNodePool, Pool: pool.Pool, Body: encoded}, err
+}
+
+func (u *updater) deletePool(name string) error {
+	return u.do(topology.PoolsAttribute, func(held *topology.Held) (*Request, error) {
+		if !held.HasPool(name) {
+			return nil, nil
+		}
+		for _, pool := range u.in.PlannedPools() {
+			if err := held.CheckPool(pool.Pool); err != nil {
+				return nil, fmt.Errorf("node pool %q is not deleted until every planned pool works: %w", name, err)
+			}
+		}
+		return &Request{Call: DeleteNodePool, Pool: name}, nil
+	})
 }

@@ -1,14 +1,20 @@
 package expand
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
+	"net/http"
+	"strings"
 
 	gke "google.golang.org/api/container/v1"
+	"google.golang.org/api/googleapi"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // Call names a method of the GKE API.
@@ -22,6 +28,9 @@ const (
 	// CreateNodePool and DeleteNodePool are for a cluster's inline pools.
 	CreateNodePool Call = "nodePools.create"
 	DeleteNodePool Call = "nodePools.delete"
+	// SetManagement and SetSize are made only for rows that were added to a table.
+	SetManagement Call = "nodePools.setManagement"
+	SetSize       Call = "nodePools.setSize"
 )
 
 // Request is one call that an update needs.
@@ -32,66 +41,114 @@ type Request struct {
 	// Path is the attribute behind the request. For CreateNodePool it is the
 	// pool's block, such as "node_pool.2".
 	Path string
-	// Body is the request's JSON. It is empty for DeleteNodePool. To get the
-	// call's struct in any version of the client, use container.Decode.
+	// Body is the request's JSON. It is empty for DeleteNodePool. It can have fields
+	// that are newer than the client, so send it with [Request.Send] or [Do]. To get
+	// the call's struct in any version of the client, use container.Decode.
 	Body []byte
 }
 
 // Amend returns the request with its body edited as the call's struct, such as
-// a CreateNodePoolRequest. Explicit zeros stay in it.
+// a CreateNodePoolRequest. Explicit zeros, and fields that the struct lacks, stay in it.
 func Amend[T any](r Request, edit func(*T)) (Request, error) {
 	body := new(T)
 	err := container.Decode(r.Body, body)
 	if err == nil {
 		edit(body)
-		r.Body, err = json.Marshal(body)
+		r.Body, err = wire.Encode(wire.ObjectOf(body))
 	}
 	return r, err
+}
+
+func (r Request) call() (*wire.Call, error) {
+	call := wire.CallNamed(string(r.Call))
+	if call == nil {
+		return nil, fmt.Errorf("unknown call %q", r.Call)
+	}
+	return call, call.CheckPool(r.Pool)
+}
+
+// Do makes any request's call with a provider's own HTTP client and headers, and
+// returns the operation, which Op is the struct for. The cluster is its URL, such
+// as "https://container.googleapis.com/v1beta1/projects/P/locations/L/clusters/C".
+// A refusal is a [*googleapi.Error], as from the generated client.
+func Do[Op any](ctx context.Context, r Request, client *http.Client, cluster string, header http.Header) (*Op, error) {
+	call, err := r.call()
+	if err != nil {
+		return nil, err
+	}
+	if client == nil {
+		return nil, errors.New("expand.Do needs an HTTP client")
+	}
+	url := cluster + strings.Replace(call.Path, "%s", r.Pool, 1) + "?alt=json&prettyPrint=false"
+	req, err := http.NewRequestWithContext(ctx, call.Method, url, bytes.NewReader(r.Body))
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(req.Header, header)
+	req.Header.Set("Content-Type", "application/json")
+	return wire.Answer(func(...googleapi.CallOption) (op *Op, err error) {
+		resp, err := client.Do(req)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = resp.Body.Close() }()
+		if err := googleapi.CheckResponse(resp); err != nil {
+			return nil, err
+		}
+		err = json.NewDecoder(resp.Body).Decode(&op)
+		return op, err
+	})
 }
 
 // Send makes the call on the v1 client and waits for its operation. The cluster
 // is "projects/P/locations/L/clusters/C".
 func (r Request) Send(ctx context.Context, client *gke.Service, cluster string) error {
-	if r.Call != UpdateCluster && !model.IsResourceName(r.Pool) {
-		return fmt.Errorf("%q is not the name of a node pool", r.Pool)
+	if _, err := r.call(); err != nil {
+		return err
 	}
-	op, err := r.start(ctx, client, cluster)
+	if client == nil {
+		return errors.New("Request.Send needs a client")
+	}
+	op, err := r.start(wire.WithBody(ctx, r.Body), client, cluster)
 	if err != nil {
 		return err
 	}
 	return container.Wait(ctx, client, cluster, op)
 }
 
+// start goes through the generated methods, since the client does not give out its HTTP client.
 func (r Request) start(ctx context.Context, client *gke.Service, cluster string) (*gke.Operation, error) {
-	clusters, pool := client.Projects.Locations.Clusters, cluster+"/nodePools/"+r.Pool
+	pools, pool := client.Projects.Locations.Clusters.NodePools, cluster+"/nodePools/"+r.Pool
 	switch r.Call {
 	case UpdateCluster:
-		return send(r, func(body *gke.UpdateClusterRequest) (*gke.Operation, error) {
-			return clusters.Update(cluster, body).Context(ctx).Do()
-		})
+		return startWith(ctx, r, cluster, client.Projects.Locations.Clusters.Update)
 	case UpdateNodePool:
-		return send(r, func(body *gke.UpdateNodePoolRequest) (*gke.Operation, error) {
-			return clusters.NodePools.Update(pool, body).Context(ctx).Do()
-		})
+		return startWith(ctx, r, pool, pools.Update)
 	case SetAutoscaling:
-		return send(r, func(body *gke.SetNodePoolAutoscalingRequest) (*gke.Operation, error) {
-			return clusters.NodePools.SetAutoscaling(pool, body).Context(ctx).Do()
-		})
+		return startWith(ctx, r, pool, pools.SetAutoscaling)
+	case SetManagement:
+		return startWith(ctx, r, pool, pools.SetManagement)
+	case SetSize:
+		return startWith(ctx, r, pool, pools.SetSize)
 	case CreateNodePool:
-		return send(r, func(body *gke.CreateNodePoolRequest) (*gke.Operation, error) {
-			return clusters.NodePools.Create(cluster, body).Context(ctx).Do()
-		})
+		return startWith(ctx, r, cluster, pools.Create)
 	case DeleteNodePool:
-		return clusters.NodePools.Delete(pool).Context(ctx).Do()
+		return pools.Delete(pool).Context(ctx).Do()
 	default:
 		return nil, fmt.Errorf("unknown call %q", r.Call)
 	}
 }
 
-func send[T any](r Request, call func(*T) (*gke.Operation, error)) (*gke.Operation, error) {
-	body := new(T)
+// generatedCall is a call of the generated client, whose type is C.
+type generatedCall[C any] interface {
+	Context(context.Context) C
+	Do(...googleapi.CallOption) (*gke.Operation, error)
+}
+
+func startWith[Body any, C generatedCall[C]](ctx context.Context, r Request, name string, method func(string, *Body) C) (*gke.Operation, error) {
+	body := new(Body)
 	if err := container.Decode(r.Body, body); err != nil {
 		return nil, err
 	}
-	return call(body)
+	return method(name, body).Context(ctx).Do()
 }

@@ -4,17 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
+	"log"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/bind"
-	"github.com/gkeshim/gkeshim/internal/change"
-	"github.com/gkeshim/gkeshim/internal/model"
-	"github.com/gkeshim/gkeshim/internal/presence"
-	"github.com/gkeshim/gkeshim/internal/retry"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // Update carries out the planned changes to a NodePool or Cluster, with one
@@ -26,84 +27,98 @@ import (
 // that the cluster is busy or the etag stale, and ctx lasts, Update pauses and
 // builds the request anew, so that it does not undo whatever was in the way.
 //
-// A new inline pool's request has the table's rows alone. If the provider has
-// attributes of its own there, send must add them with [Amend].
+// Unless the table has container.KeepPools, Update creates and deletes inline
+// pools. It never takes over a pool that exists already. It deletes only one that
+// a node_pool block declared, and only once every planned pool works; any other
+// leaves the state with a warning. A new pool's request has the table's rows
+// alone: if the provider has attributes of its own there, send adds them with [Amend].
 //
 // On an error the state stays as it was, but for inline pools that were created,
 // so the rest is planned again. Do not call ResourceData.Partial yourself then.
 // Call Update in every update, not only when its blocks changed, and return
 // its diagnostics: they include warnings about values that nobody wrote.
 func Update[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
-	n, _, err := prepare[T](table, d, "", true)
+	return UpdateOnly(ctx, table, d, get, send)
+}
+
+// UpdateOnly is [Update] for the named top-level blocks, such as
+// "cluster_autoscaling", so that a provider can place them among its own
+// requests. Update finds nothing left to send for a block that is done.
+func UpdateOnly[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error,
+	blocks ...string,
+) diag.Diagnostics {
+	c, err := open[T](table, d, "", true)
 	if err == nil && (get == nil || send == nil) {
 		err = errors.New("expand.Update needs both get and send")
 	}
-	u := updater{ctx: ctx, send: send, created: map[string][]any{}, get: func() (reflect.Value, error) {
-		object, err := get()
-		if err == nil && object == nil {
-			err = errors.New("get returned neither an object nor an error")
+	for _, name := range blocks {
+		if err == nil && c.table.Top.Row.Index(name) < 0 {
+			err = fmt.Errorf("%q: the table has no such top-level block", name)
 		}
-		return reflect.ValueOf(object), err
+	}
+	u := updater{ctx: ctx, send: send, get: func() (wire.Object, error) {
+		object, err := fetch(get)
+		return wire.ObjectOf(object), err
 	}}
 	if err == nil {
-		u.autopilot = change.Autopilot(d)
-		err = u.block(n, change.Load(n, d, ""), place{})
+		u.in, u.trusted = c.reader.Planned(c.table, ""), c.reader.Trusted()
+		err = u.site(u.in.Root(), false, blocks)
 	}
 	if err != nil && d != nil {
-		rollBack(d, u.created)
+		sdk.RollBack(d, u.created)
 	}
 	return append(u.warnings, diag.FromErr(err)...)
 }
 
-type updater struct {
-	ctx       context.Context
-	get       func() (reflect.Value, error)
-	send      func(Request) error
-	autopilot bool
-
-	held     reflect.Value // invalid when it has to be fetched
-	warnings diag.Diagnostics
-	// created has the state of new inline pools, by the name of their list.
-	created map[string][]any
-}
-
-// place is where a block is, in Terraform and in the object that GKE holds.
-type place struct {
-	path string
-	// pool is set inside one of a cluster's pools; api then starts at that pool.
-	pool, api string
-	// mirror marks a block that only reflects a pool managed elsewhere. A
-	// cluster manages either its node_config or its node_pool blocks.
-	mirror bool
-}
-
-// locate returns the cluster or pool that holds the block, and the pool's name.
-func (p place) locate(held reflect.Value) (object reflect.Value, pool string, found bool) {
-	switch {
-	case p.pool != "":
-		object, found = bind.Pool(held, p.pool)
-		return object, p.pool, found
-	case bind.IsCluster(held):
-		return held, "", true
-	default:
-		return held, bind.Text(held, "name"), true
-	}
-}
-
-func (u *updater) current() (reflect.Value, error) {
-	if !u.held.IsValid() {
-		held, err := u.get()
-		if err != nil {
-			return reflect.Value{}, err
+// AsError is for a callback that returns an error and not diagnostics. It joins
+// the errors among them, and writes the warnings to the provider's log.
+func AsError(diags diag.Diagnostics) error {
+	var problems []error
+	for _, d := range diags {
+		if text := strings.TrimSuffix(d.Summary+": "+d.Detail, ": "); d.Severity == diag.Error {
+			problems = append(problems, errors.New(text))
+		} else {
+			log.Printf("[WARN] %s", text)
 		}
-		u.held = presence.Restored(held)
+	}
+	return errors.Join(problems...)
+}
+
+type updater struct {
+	ctx     context.Context
+	get     func() (wire.Object, error)
+	send    func(Request) error
+	in      *topology.Intent
+	trusted bool
+
+	// held is nil when it has to be fetched.
+	held     *topology.Held
+	warnings diag.Diagnostics
+	created  []topology.Site
+}
+
+func (u *updater) current() (*topology.Held, error) {
+	if u.held == nil {
+		object, err := u.get()
+		if err != nil {
+			return nil, err
+		}
+		u.held = topology.Hold(wire.Restored(object))
 	}
 	return u.held, nil
 }
 
+// awaitCurrent fetches the object through an outage, for a step that must not be left half done.
+func (u *updater) awaitCurrent() error {
+	return wire.Retry(u.ctx, wire.Transient, func() error {
+		_, err := u.current()
+		return err
+	})
+}
+
 // do sends the request that build makes from the current object, if it makes one.
-func (u *updater) do(path string, build func(held reflect.Value) (*Request, error)) error {
-	return within(path, retry.While(u.ctx, retry.Busy, func() error {
+func (u *updater) do(path string, build func(*topology.Held) (*Request, error)) error {
+	return within(path, wire.Retry(u.ctx, wire.Busy, func() error {
 		held, err := u.current()
 		if err != nil {
 			return err
@@ -112,85 +127,28 @@ func (u *updater) do(path string, build func(held reflect.Value) (*Request, erro
 		if r == nil || err != nil {
 			return err
 		}
-		r.Path, u.held = path, reflect.Value{}
+		r.Path, u.held = path, nil
 		return u.send(*r)
 	}))
 }
 
-func (u *updater) block(n *model.Node, c change.Change, at place) error {
-	for i, f := range n.Fields {
-		child := at
-		child.path = model.Join(at.path, f.Name)
+// site updates the named children of a site, or all. A quiet site only shows a
+// pool that is written elsewhere, so it gives no warnings.
+func (u *updater) site(site topology.Site, quiet bool, only []string) error {
+	for i, row := range site.Row.Fields {
 		var err error
-		switch {
-		case f.Pools():
-			err = u.pools(f, c.At(i), child.path)
-		case f.Shared && f.Kind == model.Block:
-			child.path, child.api = child.path+".0", model.Join(at.api, f.API)
-			if f.Pool != "" {
-				child.pool, child.api, child.mirror = f.Pool, "config", listsPools(n, c)
-			}
-			if c.At(i).Planned.State == model.Known {
-				err = u.block(f, c.At(i), child)
-			}
-		case f.Route != "":
-			err = u.row(n, i, c.At(i), child)
+		switch section := site.Sections[i]; {
+		case len(only) > 0 && !slices.Contains(only, row.Name):
+		case section.ListsPools():
+			err = u.pools(section)
+		case section != nil && site.Planned.At(i).State == meaning.Known:
+			err = u.site(site.Child(i), quiet || section.Role == topology.DefaultPool && u.in.WritesPools(), nil)
+		case site.Routes[i].Call != nil && site.Group(i)[0] == i:
+			err = u.rows(site, site.Group(i), quiet)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// listsPools reports whether a cluster's configuration has node_pool blocks.
-func listsPools(n *model.Node, c change.Change) bool {
-	for i, f := range n.Fields {
-		if f.Pools() && len(c.At(i).Config.Items) > 0 && c.At(i).Config.At(0).State == model.Known {
-			return true
-		}
-	}
-	return false
-}
-
-func (u *updater) row(block *model.Node, i int, c change.Change, at place) error {
-	n := block.Fields[i]
-	if at.mirror && !changed(n, c) {
-		return nil
-	}
-	var found diag.Diagnostics
-	defer func() { u.warnings = append(u.warnings, found...) }()
-	return u.do(at.path, func(held reflect.Value) (*Request, error) {
-		object, pool, exists := at.locate(held)
-		if !exists && changed(n, c) {
-			return nil, fmt.Errorf("the cluster has no node pool named %q", pool)
-		} else if !exists {
-			return nil, nil
-		}
-		owner := object
-		if at.api != "" {
-			owner = bind.Lookup(object, at.api)
-		}
-		plan, err := bind.For(block, owner.Type())
-		if err != nil {
-			return nil, err
-		}
-		current, err := plan.ReadRow(owner, i)
-		if err != nil {
-			return nil, err
-		}
-		found = warnings(n, current, c, at.path)
-		m := merger{u.autopilot || bind.Has(held, "autopilot.enabled"), hardware{object, owner}}
-		next, needed := m.request(n, current, c)
-		if !needed {
-			return nil, nil
-		}
-		value, err := rowJSON(block, plan, owner, i, next)
-		if err != nil {
-			return nil, err
-		}
-		r, err := route(n, value, object)
-		r.Pool = pool
-		return &r, err
-	})
 }

@@ -3,7 +3,7 @@ package expand
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 )
 
 // Written returns the value that the configuration gives an attribute, such as
@@ -16,16 +16,43 @@ func Written[T bool | int | float64 | string](d *schema.ResourceData, path strin
 	if d == nil {
 		return value, false
 	}
-	kind := map[any]model.Kind{false: model.Bool, 0: model.Int, 0.0: model.Float, "": model.String}[value]
-	if config := d.GetRawConfig(); model.IsObject(config) {
-		if v := kind.FromCty(model.Descend(config, path)); v.State != model.Unknown {
-			value, _ = kind.ToSDK(v).(T)
-			return value, v.State == model.Known
-		}
-	}
-	planned, exists := d.GetOkExists(path) //nolint:staticcheck // Nothing else tells zero from unset here.
-	if exists && (d.Id() == "" || d.IsNewResource() || d.HasChange(path)) {
-		value, ok = planned.(T)
+	if raw, written := sdk.NewReader(d).WrittenValue(path, creating(d)); written {
+		value, ok = raw.(T)
 	}
 	return value, ok
 }
+
+// PoolValue is one of a provider's own attributes of one inline pool.
+type PoolValue[T any] struct {
+	// Pool is the pool's name.
+	Pool string
+	// Old is in the state of the pool that has this name, if one Existed.
+	// New is what the pool is to have. Neither is ever a neighbour's.
+	Old, New T
+	Existed  bool
+	// Written says whether the pool's block has the attribute.
+	Written bool
+}
+
+// ByName reads an attribute of a cluster's node_pool blocks, such as "node_count"
+// or "node_config.0.tags", for each planned pool in order. T is the type that
+// ResourceData.Get returns for it.
+//
+// ResourceData goes by position, so after a pool is inserted, moved or removed
+// it mixes up the pools. Here a pool that has moved keeps its own old value
+// unless its block writes one; a removal made in the same edit shows in the next plan.
+func ByName[T any](d *schema.ResourceData, attribute string) []PoolValue[T] {
+	if d == nil {
+		return nil
+	}
+	var values []PoolValue[T]
+	for _, raw := range sdk.NewReader(d).ByName(attribute, creating(d)) {
+		v := PoolValue[T]{Pool: raw.Pool, Existed: raw.Existed, Written: raw.Written}
+		v.Old, _ = raw.Old.(T)
+		v.New, _ = raw.New.(T)
+		values = append(values, v)
+	}
+	return values
+}
+
+func creating(d *schema.ResourceData) bool { return d.Id() == "" || d.IsNewResource() }

@@ -13,6 +13,7 @@ func ExampleResource() {
 	var pool gke.NodePool
 	err := container.Decode([]byte(`{"config": {
 		"kubeletConfig": {"podPidsLimit": "2048"},
+		"accelerators": [{"acceleratorType": "nvidia-l4", "acceleratorCount": "1"}],
 		"taints": [{"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}]
 	}}`), &pool)
 	if err != nil {

@@ -3,16 +3,17 @@ package flatten
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/bind"
-	"github.com/gkeshim/gkeshim/internal/change"
-	"github.com/gkeshim/gkeshim/internal/model"
-	"github.com/gkeshim/gkeshim/internal/presence"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // Resource sets the table's attributes from a NodePool or Cluster, which it does
@@ -20,34 +21,60 @@ import (
 // attributes that the provider has set in them.
 //
 // Taints and inline pools that the state does not list stay out of it, because
-// someone else manages them. An import adopts all but GKE's own.
+// someone else manages them. An import adopts all but GKE's own. Once a cluster's
+// default pool is gone, its node_config stays as it was.
 func Resource[T any](table container.Table, d *schema.ResourceData, held *T) error {
-	n, err := model.Table[container.Field](table).Root()
+	return With(table, d, held, Options{})
+}
+
+// Options adjusts [With].
+type Options struct {
+	// Own has top-level attributes as the provider would pass them to
+	// ResourceData.Set. The rows are added to blocks such as node_pool before these
+	// are set, which spares setting them, reading them back and setting them again.
+	Own map[string]any
+	// DataSource shows all that GKE holds, whatever the state lists: every pool,
+	// and every taint in effective_taints. Nothing is declared, so taint is empty.
+	DataSource bool
+}
+
+// With is [Resource] with options.
+func With[T any](table container.Table, d *schema.ResourceData, held *T, options Options) error {
+	resource, err := topology.Of(table)
 	switch {
 	case err != nil:
 		return err
 	case d == nil || held == nil:
 		return errors.New("flatten.Resource needs a ResourceData and an object")
-	case !n.Resource():
-		return fmt.Errorf("%s is one block: use flatten.Block", n.Name)
+	case resource.Kind == topology.SingleBlock:
+		return fmt.Errorf("%s is one block: use flatten.Block", resource.Block().Name)
 	}
-	object := presence.Restored(reflect.ValueOf(held))
-	v, err := read(n, object)
-	if err == nil {
-		err = change.CheckPath(n, d, "")
+	if _, err := resource.Bind(reflect.TypeFor[*T]()); err != nil {
+		return err
 	}
+	reader, err := sdk.Open(resource, d, "")
 	if err != nil {
 		return err
 	}
-	c := change.Load(n, d, "")
-	f := flattener{object: object, first: !slices.ContainsFunc(c.Prior.Items, hasBlocks)}
-	own := make(map[string]any, len(n.Fields))
-	for _, row := range n.Fields {
-		if row.Shared {
-			own[row.Name] = d.Get(row.Name)
+	f := flattener{reader: reader, in: reader.ForRead(resource), held: topology.Hold(wire.Restored(wire.ObjectOf(held))), dataSource: options.DataSource}
+	f.first = !slices.ContainsFunc(f.in.Prior.Items, func(v meaning.Value) bool { return len(v.Items) > 0 })
+	f.record = f.in.NextRecord(f.held)
+
+	attributes := make(map[string]any, len(options.Own))
+	maps.Copy(attributes, options.Own)
+	for _, section := range resource.Top.Sections {
+		if section == nil {
+			continue
+		}
+		if _, given := attributes[section.Row.Name]; !given {
+			attributes[section.Row.Name] = reader.Own(section, section.Row.Name)
 		}
 	}
-	for name, value := range f.shared(n, v, c.Planned, own) {
+	if err := f.site(f.in.Root(), attributes); err != nil {
+		return err
+	}
+	maps.Copy(attributes, reader.RecordForSet(resource, f.record))
+	for name, value := range attributes {
 		if err := d.Set(name, value); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -55,84 +82,67 @@ func Resource[T any](table container.Table, d *schema.ResourceData, held *T) err
 	return nil
 }
 
-func hasBlocks(v model.Value) bool { return len(v.Items) > 0 }
-
-func read(n *model.Node, object reflect.Value) (model.Value, error) {
-	plan, err := bind.For(n, object.Type())
-	if err != nil {
-		return model.Value{}, err
-	}
-	v, err := plan.Read(object)
-	for i, f := range n.Fields {
-		// Updates go to the pool, so read it and not the cluster's copy of it.
-		if pool, ok := bind.Pool(object, f.Pool); ok && f.Pool != "" && err == nil {
-			v.Items[i], err = read(f, bind.Lookup(pool, "config"))
-		}
-	}
-	return v, err
-}
-
 type flattener struct {
-	object reflect.Value
+	reader *sdk.Reader
+	in     *topology.Intent
+	held   *topology.Held
 	// first is set on create and on import, when there is no state to go by.
-	first bool
+	first, dataSource bool
+	record            topology.Record
 }
 
-// shared fills our rows into a block of the provider's.
-func (f flattener) shared(n *model.Node, held, listed model.Value, own any) map[string]any {
-	out, ok := own.(map[string]any)
-	if !ok {
-		out = make(map[string]any, len(n.Fields))
+// site fills a site's rows and sections into a block of the provider's.
+func (f *flattener) site(site topology.Site, attributes map[string]any) error {
+	location, _ := f.held.Locate(site)
+	held, err := location.Read()
+	if err != nil {
+		return within(site.ID, err)
 	}
-	for i, row := range n.Fields {
-		list, _ := out[row.Name].([]any)
-		switch v := held.At(i); {
-		case row.Pools():
-			out[row.Name] = f.pools(row, v, listed.At(i), list)
-		case row.Shared && row.Kind == model.Block:
-			out[row.Name] = []any{f.shared(row, v, listed.At(i), element(list, 0))}
-		case row.All != "":
-			// Only an import has no block to say which entries are declared.
-			adopt := func(entry model.Value) bool { return listed.State == model.Null && f.first && !row.Owns(entry) }
-			out[row.Name] = state(row, model.Group(arrange(row, v, listed.At(i), adopt)), model.Value{})
+	f.rows(site, location, held, attributes)
+	for i, section := range site.Sections {
+		switch {
+		case section == nil:
+		case section.ListsPools():
+			attributes[section.Row.Name], err = f.pools(section, attributes[section.Row.Name])
+		case section.Role == topology.DefaultPool:
+			attributes[section.Row.Name], err = f.nodeConfig(site.Child(i), attributes[section.Row.Name])
 		default:
-			out[row.Name] = state(row, v, listed.At(i))
+			block := firstBlock(attributes[section.Row.Name])
+			attributes[section.Row.Name], err = []any{block}, f.site(site.Child(i), block)
 		}
-	}
-	return out
-}
-
-func (f flattener) pools(n *model.Node, held, listed model.Value, own []any) []any {
-	key := n.Key[0]
-	owns := make(map[string]any, len(own))
-	for _, pool := range own {
-		owns[n.Identity(n.FieldsFromSDK(pool))] = pool
-	}
-	for i, pool := range listed.Items {
-		if n.Identity(pool) == "" {
-			// The provider generated the name when it created the cluster.
-			pool.Items[key] = held.At(i).At(key)
+		if err != nil {
+			return err
 		}
-	}
-	adopt := func(pool model.Value) bool {
-		if !f.first || len(listed.Items) > 0 {
-			return false
-		}
-		object, _ := bind.Pool(f.object, n.Identity(pool))
-		return !bind.Has(object, "autoscaling.autoprovisioned")
-	}
-	lists := n.Entries(listed)
-	out := []any{}
-	for _, pool := range arrange(n, held, listed, adopt) {
-		name := n.Identity(pool)
-		out = append(out, f.shared(n, pool, lists[name], owns[name]))
-	}
-	return out
-}
-
-func element(list []any, i int) any {
-	if i < len(list) {
-		return list[i]
 	}
 	return nil
+}
+
+func (f *flattener) rows(site topology.Site, location topology.Location, held meaning.Value, attributes map[string]any) {
+	planWhere := f.in.Where(site.Path)
+	for i, row := range site.Rows(location.Where) {
+		r := reading{row, site.Row.Fields[i].In(planWhere), held.At(i), site.Planned.At(i), f.first}
+		if row.Entries.AllIn != "" {
+			// Only an import has no block to say which entries are declared.
+			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.reader.CopiesState()
+			r.held = meaning.Group(arrange(row, r.held, r.listed, func(entry meaning.Value) bool {
+				return importing && location.Owner(row, entry) == topology.User
+			}))
+		}
+		f.record.NoteValues(row, r.held, site.At(i), meaning.Join(site.ID, row.Name))
+		attributes[row.Name] = sdk.ForSet(row, r.state())
+	}
+}
+
+func firstBlock(list any) map[string]any {
+	if blocks := sdk.Blocks(list); len(blocks) > 0 {
+		return blocks[0]
+	}
+	return map[string]any{}
+}
+
+func within(id string, err error) error {
+	if id == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", id, err)
 }

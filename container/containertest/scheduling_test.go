@@ -32,7 +32,7 @@ func TestTaintsAndLabels(t *testing.T) {
 		}, holds: holds{"c/q config.taints": "[" + other + "]"}},
 		{name: "seeded beside a plain pool", steps: steps{seed(present, `, {"name": "a"}`), untaint}, holds: holds{"k/g config.taints": "[" + present + "]"}},
 		{name: "seeded with another value", steps: steps{seed(mine, `, {"name": "a"}`), untaint}, holds: holds{"k/g config.taints": "null"}},
-		{name: "seeded alone", steps: steps{seed(present, ""), untaint}, holds: holds{"k/g config.taints": "null", "k/g status": `"RUNNING"`}},
+		{name: "seeded alone", steps: steps{seed(present, ""), untaint}, holds: holds{"k/g config.taints": "[" + present + "]", "k/g status": `"RUNNING"`}},
 		{name: "set to another value", steps: steps{newConfig(gpus), "SET c/q config.taints [" + mine + "]", taints("")}, holds: holds{"c/q config.taints": "null"}},
 		{name: "TPU", steps: steps{newConfig(`"machineType": "ct5lp-hightpu-1t"`), taints("")},
 			holds: holds{"c/q config.taints": `[{"effect":"NO_SCHEDULE","key":"google.com/tpu","value":"present"}]`}},

@@ -14,8 +14,8 @@ import (
 // Seed adds the clusters in the output of `gcloud container clusters describe
 // --format=json`, or of `list`, as they are but for a missing status. A seeded
 // cluster is in every project and, if it names no location, in every location.
-// A GPU pool's taint nvidia.com/gpu=present counts as GKE's own if the cluster
-// has a pool without GPUs.
+// A GPU pool's taint nvidia.com/gpu=present counts as GKE's own. For a user's,
+// create the pool in a cluster that has only GPU pools.
 func (e *Emulator) Seed(description []byte) error {
 	text, err := textfile.Clean(description)
 	if err != nil {
@@ -61,7 +61,7 @@ func (c *cluster) adopt(pool object) {
 	name := jsontree.Get[string](pool, "name")
 	fill(pool, object{"status": "RUNNING"})
 	c.hidden[name] = poolFacts{
-		taintsGPUs: c.hasPlainPoolBesides(name), customImage: isCustom(pool["config"]), size: jsontree.Int(pool, "initialNodeCount"),
+		taintsGPUs: true, customImage: isCustom(pool["config"]), size: jsontree.Int(pool, "initialNodeCount"),
 	}
 	c.noteGPUTaint(pool)
 }

@@ -10,11 +10,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 // apply runs one step and checks rules 1 to 4. In a race, GKE changes between
@@ -42,11 +42,11 @@ func (s *sequence) apply(race bool) {
 	for _, u := range slices.Compact(s.units()) {
 		state := s.at(u, inspect.Tree(s.State[change.Address].Value))
 		for _, l := range u.leaves {
-			got := l.heldMeaning(after[u.resource])
+			got := l.heldEffect(after[u.resource])
 			want, fixed := u.want(l, before[u.resource], s.reset)
 			if raced[u.resource+l.path] {
-				want = l.heldMeaning(before[u.resource])
-				fixed = (want != "" || l.Mode != model.Computed) && (!l.Always || !l.says(u.written[l.path]))
+				want = l.heldEffect(before[u.resource])
+				fixed = (want != "" || l.Mode != meaning.Computed) && (l.Send != meaning.SendAlways || !l.says(u.written[l.path]))
 			}
 			if fixed && got != want {
 				s.t.Fatalf("rules 2 and 3: GKE holds %s %s = %q, want %q", u.resource, l.api, got, want)
@@ -77,7 +77,7 @@ func (s *sequence) race(c driver.Change) map[string]bool {
 		// The nearest block that the plan could add or remove whole, or else the leaf.
 		path := l.statePath()
 		for _, block := range slices.Backward(l.blocks) {
-			if block.Mode == model.Optional || block.OneOf != "" {
+			if block.Mode == meaning.Optional || block.OneOf != "" {
 				path = block.statePath()
 			}
 		}
@@ -92,12 +92,12 @@ func (s *sequence) race(c driver.Change) map[string]bool {
 
 func (u *unit) record(refreshed, after jsontree.Node, action driver.Action, resetOnRemoval bool) {
 	for _, l := range u.leaves {
-		if l.All == "" {
+		if l.Entries.AllIn == "" {
 			continue
 		}
 		if u.fate(l, resetOnRemoval) != kept {
 			u.declared = map[string]bool{}
-			for id := range entries(l.Node, toAPI(l.Node, u.written[l.path])) {
+			for id := range entries(l.Row, toAPI(l.Row, u.written[l.path])) {
 				u.declared[id] = true
 			}
 		} else {
@@ -110,7 +110,7 @@ func (u *unit) record(refreshed, after jsontree.Node, action driver.Action, rese
 	if action != driver.NoOp {
 		remembered := map[string]bool{}
 		for _, l := range u.leaves {
-			remembered[l.path] = l.says(u.written[l.path]) || !l.ZeroUnset && l.Kind == model.Int && u.written[l.path] != nil
+			remembered[l.path] = l.says(u.written[l.path]) || l.IsSet(meaning.Value{State: meaning.Known}) && l.Type == meaning.Int && u.written[l.path] != nil
 			for _, block := range l.blocks {
 				remembered[block.path] = u.writes(block.path)
 			}
@@ -121,16 +121,16 @@ func (u *unit) record(refreshed, after jsontree.Node, action driver.Action, rese
 
 // forget drops the declared taints that a read no longer finds.
 func (u *unit) forget(l leaf, held jsontree.Node) {
-	found := entries(l.Node, jsontree.At(held, l.api))
+	found := entries(l.Row, jsontree.At(held, l.api))
 	maps.DeleteFunc(u.declared, func(id string, _ bool) bool { return found[id] == "" })
 }
 
 func (s *sequence) checkState(l leaf, state jsontree.Node, held string) {
 	path := l.statePath()
-	if l.All != "" {
-		path = strings.TrimSuffix(path, l.Name) + l.All
+	if l.Entries.AllIn != "" {
+		path = strings.TrimSuffix(path, l.Name) + l.Entries.AllIn
 	}
-	stored := meaning(l.Node, toAPI(l.Node, jsontree.At(state, path)))
+	stored := effect(l.Row, toAPI(l.Row, jsontree.At(state, path)))
 	if stored != held && (held != "" || stored != "false") {
 		s.t.Fatalf("rule 4: the state has %s = %q, but GKE holds %q", path, stored, held)
 	}
@@ -166,7 +166,7 @@ func (s *sequence) checkNeeded(writes []containertest.Request, before, after map
 		})
 		// Under reset_on_removal, GKE may choose what it held already.
 		if updated && !s.reset && !slices.ContainsFunc(u.leaves, func(l leaf) bool {
-			return l.Recreates && l.heldMeaning(before[u.resource]) != l.heldMeaning(after[u.resource])
+			return l.Recreates && l.heldEffect(before[u.resource]) != l.heldEffect(after[u.resource])
 		}) {
 			s.t.Fatalf("rule 5: the kubelet update of %s changed nothing", u.resource)
 		}
@@ -181,10 +181,10 @@ func (s *sequence) respell() {
 		for _, g := range u.groups {
 			for _, l := range g {
 				parent := l.blocks[len(l.blocks)-1]
-				idle := len(g) == 1 && l.Default.State == model.Known && l.heldMeaning(held) == meaning(l.Node, nil) &&
-					(u.writes(parent.path) || parent.Mode == model.Optional && u.writes(l.blocks[len(l.blocks)-2].path))
+				idle := len(g) == 1 && l.Default.State == meaning.Known && l.heldEffect(held) == effect(l.Row, nil) &&
+					(u.writes(parent.path) || parent.Mode == meaning.Optional && u.writes(l.blocks[len(l.blocks)-2].path))
 				if u.written[l.path] != nil {
-					u.written[l.path] = respell(s.t, l.Node, u.written[l.path])
+					u.written[l.path] = respell(s.t, l.Row, u.written[l.path])
 				} else if idle {
 					u.written[l.path] = rig.Must(jsontree.Parse([]byte(l.Format(l.Default))))
 				}
@@ -201,9 +201,9 @@ func (s *sequence) mistake() {
 	u, g := s.anyGroup()
 	l := g[rapid.IntRange(0, len(g)-1).Draw(s.t, "leaf")]
 	var wrong jsontree.Node = "~1"
-	if l.Kind == model.Int || l.Kind == model.Float {
+	if l.Type == meaning.Int || l.Type == meaning.Float {
 		wrong = number(-1)
-	} else if !l.Kind.Text() || l.Allowed() == "" {
+	} else if !l.Type.Text() || l.Allowed() == "" {
 		return
 	}
 	original := maps.Clone(u.written)

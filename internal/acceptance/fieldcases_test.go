@@ -122,8 +122,8 @@ var provisioningCases = []fieldCase{
 // blueGreenCases are under blue_green_settings.
 var blueGreenCases = []fieldCase{
 	{path: "node_pool_soak_duration", api: "nodePoolSoakDuration", set: `"1h"`, held: `"3600s"`, drift: `"5s"`, zero: `""`, reads: `""`, keeps: true},
-	{path: "standard_rollout_policy.batch_percentage", api: "standardRolloutPolicy.batchPercentage", set: `0.2`, drift: `1`, zero: `0`, reads: `0`, keeps: true},
-	{path: "standard_rollout_policy.batch_node_count", api: "standardRolloutPolicy.batchNodeCount", set: `2`, drift: `3`, zero: `0`, reads: `0`, keeps: true},
+	{path: "standard_rollout_policy.batch_percentage", api: "standardRolloutPolicy.batchPercentage", set: `0.2`, drift: `1`, zero: `0`, reads: `0`, zeroHeld: `0`, keeps: true},
+	{path: "standard_rollout_policy.batch_node_count", api: "standardRolloutPolicy.batchNodeCount", set: `2`, drift: `3`, zero: `0`, reads: `1`, zeroHeld: `0`, keeps: true},
 	{path: "standard_rollout_policy.batch_soak_duration", api: "standardRolloutPolicy.batchSoakDuration", set: `"30m"`, held: `"1800s"`, drift: `"5s"`, zero: `""`, reads: `"0s"`, keeps: true},
 	{path: "autoscaled_rollout_policy.wait_for_drain_duration", api: "autoscaledRolloutPolicy.waitForDrainDuration", set: `"168h"`, held: `"604800s"`, drift: `"0s"`, zero: `""`, reads: `"259200s"`},
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 const (
@@ -70,7 +70,7 @@ func TestFieldRoundTrips(t *testing.T) {
 	} {
 		for _, s := range slices.Concat(sites, elsewhere) {
 			for _, c := range s.cases {
-				t.Run(version+"/"+model.Join(s.path, c.path), func(t *testing.T) {
+				t.Run(version+"/"+meaning.Join(s.path, c.path), func(t *testing.T) {
 					t.Parallel()
 					roundTrip(t, server(), s, c)
 				})
@@ -80,7 +80,7 @@ func TestFieldRoundTrips(t *testing.T) {
 }
 
 func roundTrip(t *testing.T, server tfprotov5.ProviderServer, s site, c fieldCase) {
-	r, api, held := rig.For(t, server), model.Join(s.api, c.api), cmp.Or(c.held, c.set)
+	r, api, held := rig.For(t, server), meaning.Join(s.api, c.api), cmp.Or(c.held, c.set)
 	address := map[bool]string{true: rig.PoolAddress, false: rig.ClusterAddress}[s.resource == "c/p"]
 	check := func(stage, want, got string) {
 		t.Helper()
@@ -97,7 +97,7 @@ func roundTrip(t *testing.T, server tfprotov5.ProviderServer, s site, c fieldCas
 	}
 	check("unset", c.filled, r.Held(s.resource, api))
 	// An Optional block that GKE lacks is not in the state, and the SDK stores an empty collection as null.
-	if reads := r.Stored(address, strings.ReplaceAll(model.Join(s.path, c.path), ".", ".0.")); reads != "null" || !strings.Contains(c.path, ".") && c.reads != "[]" && c.reads != "{}" {
+	if reads := r.Stored(address, strings.ReplaceAll(meaning.Join(s.path, c.path), ".", ".0.")); reads != "null" || !strings.Contains(c.path, ".") && c.reads != "[]" && c.reads != "{}" {
 		check("unset, in state", c.reads, reads)
 	}
 
@@ -126,7 +126,7 @@ func TestEveryFieldHasARoundTrip(t *testing.T) {
 	covered := []string{"node_config.taint", "cluster_autoscaling.resource_limits"}
 	for _, s := range sites {
 		for _, c := range s.cases {
-			covered = append(covered, model.Join(s.path, c.path))
+			covered = append(covered, meaning.Join(s.path, c.path))
 		}
 	}
 	for _, l := range slices.Concat(leavesOf(container.NodePool()), leavesOf(container.Cluster())) {

@@ -12,30 +12,30 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 // leaf is a row that holds a value: a scalar, or a whole collection.
 type leaf struct {
-	*model.Node
+	*meaning.Row
 	// path has Terraform's names and api has GKE's, both from the top of the table.
 	path, api string
 	blocks    []leaf
 }
 
 func leavesOf(table container.Table) []leaf {
-	return leavesUnder(leaf{Node: rig.Must(model.Table[container.Field](table).Root())})
+	return leavesUnder(leaf{Row: rig.Rows(table)})
 }
 
 func leavesUnder(block leaf) []leaf {
 	var leaves []leaf
 	for _, f := range block.Fields {
-		l := leaf{f, model.Join(block.path, f.Name), model.Join(block.api, f.API), block.blocks}
+		l := leaf{f, meaning.Join(block.path, f.Name), meaning.Join(block.api, f.API), block.blocks}
 		switch {
-		case f.Mode == model.Output, f.Pools(), f.Pool != "":
-		case f.Kind == model.Block:
+		case f.Mode == meaning.Output, f.API == "nodePools", f.API == "nodeConfig":
+		case f.Type == meaning.Block:
 			l.blocks = append(slices.Clip(l.blocks), l)
 			leaves = append(leaves, leavesUnder(l)...)
 		default:
@@ -75,63 +75,63 @@ var freeText = map[string][]string{
 }
 
 // draw returns a valid value for a row, from its kind, check and default.
-func draw(t *rapid.T, n *model.Node) jsontree.Node {
+func draw(t *rapid.T, n *meaning.Row) jsontree.Node {
 	texts, ok := freeText[n.Name]
 	if !ok {
 		texts = []string{"alpha", "beta", "gamma"}
 	}
 	switch {
-	case n.Default.State == model.Known && (!n.Default.Zero() || n.Kind == model.Bool) && chance(t, "default", 5):
+	case n.Default.State == meaning.Known && (!n.Default.Zero() || n.Type == meaning.Bool) && chance(t, "default", 5):
 		return rig.Must(jsontree.Parse([]byte(n.Format(n.Default))))
-	case n.Kind == model.Bool:
+	case n.Type == meaning.Bool:
 		return rapid.Bool().Draw(t, n.Name)
-	case n.Kind == model.Toggle:
+	case n.Type == meaning.Toggle:
 		return pick(t, n.Name, "TRUE", "FALSE")
-	case n.Check.Enum != nil && n.Kind == model.Int:
+	case n.Check.Enum != nil && n.Type == meaning.Int:
 		return json.Number(pick(t, n.Name, n.Check.Enum...))
 	case n.Check.Enum != nil:
 		return pick(t, n.Name, n.Check.Enum...)
 	case n.Check.Ranged:
 		return drawInRange(t, n)
-	case n.Kind == model.Strings:
+	case n.Type == meaning.Strings:
 		list := jsontree.List{}
 		for _, text := range someOf(t, texts...) {
 			list = append(list, text)
 		}
 		return list
-	case n.Kind == model.Map:
+	case n.Type == meaning.Map:
 		entries := jsontree.Object{}
 		for _, key := range someOf(t, "tier", "example.com/team", "0") {
 			entries[key] = pick(t, "label", "", "a", "b")
 		}
 		return entries
-	case n.Kind == model.Blocks:
+	case n.Type == meaning.Blocks:
 		return drawEntries(t, n)
 	default:
 		return pick(t, n.Name, texts...)
 	}
 }
 
-func drawInRange(t *rapid.T, n *model.Node) jsontree.Node {
+func drawInRange(t *rapid.T, n *meaning.Row) jsontree.Node {
 	between := func(unit float64) int64 {
 		low := math.Ceil(n.Check.Min / unit)
 		return rapid.Int64Range(int64(low), int64(min(n.Check.Max/unit, low+1e7))).Draw(t, n.Name)
 	}
-	switch n.Kind {
-	case model.Int:
+	switch n.Type {
+	case meaning.Int:
 		return number(between(1))
-	case model.Float:
+	case meaning.Float:
 		return number(rapid.Float64Range(0.001, n.Check.Max).Draw(t, n.Name))
-	case model.Percent:
+	case meaning.Percent:
 		return fmt.Sprintf("%d%%", between(1))
-	case model.Quantity:
+	case meaning.Quantity:
 		return fmt.Sprintf("%dMi", between(1<<20))
 	default:
 		return (time.Duration(between(1e6)) * time.Millisecond).String()
 	}
 }
 
-func drawEntries(t *rapid.T, n *model.Node) jsontree.List {
+func drawEntries(t *rapid.T, n *meaning.Row) jsontree.List {
 	list := jsontree.List{}
 	if n.Name == "taint" {
 		for _, id := range someOf(t, "a:NO_SCHEDULE", "a:NO_EXECUTE", "example.com/b:PREFER_NO_SCHEDULE", "z:NO_SCHEDULE") {
@@ -166,7 +166,7 @@ func groupsOf(leaves []leaf) []group {
 				id = couple[0]
 			}
 		}
-		if parent := l.blocks[len(l.blocks)-1]; parent.Switch != "" || parent.Literal {
+		if parent := l.blocks[len(l.blocks)-1]; parent.Request.Switch != "" || parent.Literal {
 			id = parent.path
 		} else if strings.Contains(l.path, "eviction_soft") {
 			id = l.Name
@@ -187,7 +187,7 @@ func (g group) draw(t *rapid.T) values {
 		return v
 	}
 	for _, l := range g {
-		v[l.path] = draw(t, l.Node)
+		v[l.path] = draw(t, l.Row)
 	}
 	path := func(suffix string) string {
 		return g[slices.IndexFunc(g, func(l leaf) bool { return strings.HasSuffix(l.path, suffix) })].path
@@ -231,20 +231,20 @@ func (g group) draw(t *rapid.T) values {
 }
 
 // respell returns another spelling of a value.
-func respell(t *rapid.T, n *model.Node, v jsontree.Node) jsontree.Node {
+func respell(t *rapid.T, n *meaning.Row, v jsontree.Node) jsontree.Node {
 	text, _ := v.(string)
 	switch list, isList := v.(jsontree.List); {
 	case isList:
 		return rapid.Permutation(list).Draw(t, "order")
 	case text == "":
 		return v
-	case n.Kind == model.Duration, n.Kind == model.ProtoDuration:
+	case n.Type == meaning.Duration, n.Type == meaning.ProtoDuration:
 		return fmt.Sprintf("%dms", rig.Must(time.ParseDuration(text)).Milliseconds())
-	case n.Kind == model.Quantity && strings.HasSuffix(text, "Mi"):
+	case n.Type == meaning.Quantity && strings.HasSuffix(text, "Mi"):
 		return fmt.Sprintf("%dKi", 1024*rig.Must(strconv.Atoi(strings.TrimSuffix(text, "Mi"))))
-	case n.Kind == model.Percent && !strings.Contains(text, "."):
+	case n.Type == meaning.Percent && !strings.Contains(text, "."):
 		return strings.TrimSuffix(text, "%") + ".0%"
-	case n.Kind == model.Caseless:
+	case n.Type == meaning.Caseless:
 		return strings.ToUpper(text)
 	default:
 		return v
@@ -252,16 +252,16 @@ func respell(t *rapid.T, n *model.Node, v jsontree.Node) jsontree.Node {
 }
 
 // hcl writes the leaves of v, and the blocks in opened even if they are empty.
-func hcl(n *model.Node, path string, v values, opened map[string]bool) string {
+func hcl(n *meaning.Row, path string, v values, opened map[string]bool) string {
 	var out strings.Builder
 	for _, f := range n.Fields {
-		at := model.Join(path, f.Name)
+		at := meaning.Join(path, f.Name)
 		switch list, _ := v[at].(jsontree.List); {
-		case f.Kind == model.Block:
+		case f.Type == meaning.Block:
 			if body := hcl(f, at, v, opened); body != "" || opened[at] {
 				out.WriteString(rig.Block(f.Name, body))
 			}
-		case f.Kind == model.Blocks:
+		case f.Type == meaning.Blocks:
 			for _, entry := range list {
 				out.WriteString(rig.Block(f.Name, hcl(f, "", jsontree.Get[jsontree.Object](entry, ""), nil)))
 			}

@@ -39,9 +39,11 @@ func TestAnInterruptedOperationLosesNothing(t *testing.T) {
 				r.Converge(configs[0])
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()
+				var polls atomic.Int32
 				intercept(t, r, func(_ http.ResponseWriter, req *http.Request) bool {
 					if strings.Contains(req.URL.Path, "/operations/") {
-						if interruption == "cancelled" {
+						// Polling outlasts a cut connection, so that too ends only with the context.
+						if interruption == "cancelled" || polls.Add(1) > 4 {
 							cancel()
 						}
 						panic(http.ErrAbortHandler)

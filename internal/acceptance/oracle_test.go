@@ -8,23 +8,23 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 // The oracle takes names and defaults from the tables, but none of their logic.
 
 // toAPI spells a Terraform value as GKE's JSON does.
-func toAPI(n *model.Node, v jsontree.Node) jsontree.Node {
+func toAPI(n *meaning.Row, v jsontree.Node) jsontree.Node {
 	switch text, _ := v.(string); {
-	case v == nil, n.Kind.Text() && text == "" && n.Mode != model.Required:
+	case v == nil, n.Type.Text() && text == "" && n.Mode != meaning.Required:
 		return nil
-	case n.Kind == model.Toggle:
+	case n.Type == meaning.Toggle:
 		return text == "TRUE"
-	case n.Kind == model.ProtoDuration:
+	case n.Type == meaning.ProtoDuration:
 		return strconv.FormatFloat(rig.Must(time.ParseDuration(text)).Seconds(), 'f', 3, 64) + "s"
-	case n.Kind == model.Blocks:
+	case n.Type == meaning.Blocks:
 		list := jsontree.List{}
 		for _, entry := range jsontree.Get[jsontree.List](v, "") {
 			object := jsontree.Object{}
@@ -40,7 +40,7 @@ func toAPI(n *model.Node, v jsontree.Node) jsontree.Node {
 }
 
 // entries returns the meaning of each entry of a collection in GKE's JSON, by identity.
-func entries(n *model.Node, v jsontree.Node) map[string]string {
+func entries(n *meaning.Row, v jsontree.Node) map[string]string {
 	out := map[string]string{}
 	for key, value := range jsontree.Get[jsontree.Object](v, "") {
 		out[key] = fmt.Sprint(value)
@@ -52,7 +52,7 @@ func entries(n *model.Node, v jsontree.Node) map[string]string {
 		}
 		var id, parts []string
 		for i, f := range n.Fields {
-			if parts = append(parts, meaning(f, jsontree.At(entry, f.API))); slices.Contains(n.Key, i) {
+			if parts = append(parts, effect(f, jsontree.At(entry, f.API))); slices.Contains(n.Key, i) {
 				id = append(id, parts[i])
 			}
 		}
@@ -61,27 +61,31 @@ func entries(n *model.Node, v jsontree.Node) map[string]string {
 	return out
 }
 
-// meaning returns one text for all the JSON values that have the same effect.
+// effect returns one text for all the JSON values that have the same effect.
 // It is "" for nothing.
-func meaning(n *model.Node, v jsontree.Node) string {
-	if !n.Kind.Scalar() {
+func effect(n *meaning.Row, v jsontree.Node) string {
+	if !n.Type.Scalar() {
 		return describeEntries(n, entries(n, v))
 	}
 	text := strings.Trim(jsontree.Format(v), `"`)
-	if v == nil || text == "" || text == "0" && !n.Presence && !n.Kind.Text() {
-		if n.Default.State == model.Null || n.Kind == model.Int && n.Default.Int == 0 {
+	// A batch of one node is what no size means, and state has zero for the member that is not in use.
+	if n.OneOf == "batch" && (v == nil || text == "0" || n.Type == meaning.Int && text == "1") {
+		return ""
+	}
+	if v == nil || text == "" || text == "0" && !n.HasPresence() && !n.Type.Text() {
+		if n.Default.State == meaning.Null || n.Type == meaning.Int && n.Default.Int == 0 {
 			return ""
 		}
 		text = strings.Trim(n.Format(n.Default), `"`)
 	}
-	switch n.Kind {
-	case model.Duration, model.ProtoDuration:
+	switch n.Type {
+	case meaning.Duration, meaning.ProtoDuration:
 		return rig.Must(time.ParseDuration(text)).String()
-	case model.Quantity:
+	case meaning.Quantity:
 		return fmt.Sprint(rig.Must(strconv.Atoi(text[:len(text)-2])) * map[string]int{"Ki": 1, "Mi": 1024}[text[len(text)-2:]])
-	case model.Percent, model.Float:
+	case meaning.Percent, meaning.Float:
 		return fmt.Sprint(float32(rig.Must(strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64))))
-	case model.Caseless:
+	case meaning.Caseless:
 		return strings.ToLower(text)
 	default:
 		return text
@@ -89,29 +93,29 @@ func meaning(n *model.Node, v jsontree.Node) string {
 }
 
 // describeEntries leaves out the labels and scopes that GKE adds.
-func describeEntries(n *model.Node, all map[string]string) string {
+func describeEntries(n *meaning.Row, all map[string]string) string {
 	var parts []string
 	for _, id := range slices.Sorted(maps.Keys(all)) {
-		if n.Kind == model.Blocks || !slices.Contains(n.Owned, id) {
+		if n.Type == meaning.Blocks || !slices.Contains(n.Owned, id) {
 			parts = append(parts, id+"="+all[id])
 		}
 	}
 	return strings.Join(parts, " ")
 }
 
-// heldMeaning reads a leaf from a resource's JSON.
-func (l leaf) heldMeaning(held jsontree.Node) string {
+// heldEffect reads a leaf from a resource's JSON.
+func (l leaf) heldEffect(held jsontree.Node) string {
 	v, parent := jsontree.At(held, l.api), l.blocks[len(l.blocks)-1]
 	if v == nil && parent.Literal && jsontree.At(held, parent.api) != nil {
 		return "false"
 	}
-	return meaning(l.Node, v)
+	return effect(l.Row, v)
 }
 
 // says reports whether a written value is more than a spelling of unset.
 func (l leaf) says(v jsontree.Node) bool {
 	text := jsontree.Format(v)
-	return v != nil && text != `""` && text != "[]" && (text != "0" || l.Presence)
+	return v != nil && text != `""` && text != "[]" && (text != "0" || l.HasPresence())
 }
 
 // fate is what a configuration asks of a leaf.
@@ -154,14 +158,14 @@ func (u *unit) fate(l leaf, resetOnRemoval bool) fate {
 	}
 	resets := func(l leaf) bool {
 		// What GKE keeps when it is omitted can be reset only to a known default.
-		stuck := l.Omit != model.OmitNever && l.Kind != model.Block && l.Default.State == model.Null
+		stuck := l.KeptByItself() && l.Type != meaning.Block && l.Default.State == meaning.Null
 		return resetOnRemoval && u.remembered[l.path] && !stuck
 	}
 	omitted := false
 	for _, row := range append(slices.Clip(l.blocks), l) {
 		switch {
-		case row.Kind == model.Block && u.writes(row.path):
-		case u.displaced(row), row.Mode == model.Optional && (!omitted || resets(row)):
+		case row.Type == meaning.Block && u.writes(row.path):
+		case u.displaced(row), row.Mode == meaning.Optional && (!omitted || resets(row)):
 			return defaults
 		default:
 			omitted = true
@@ -175,25 +179,25 @@ func (u *unit) fate(l leaf, resetOnRemoval bool) fate {
 
 // want returns what GKE must hold for a leaf after an apply, or false if that is its choice.
 func (u *unit) want(l leaf, before jsontree.Node, resetOnRemoval bool) (string, bool) {
-	f, written := u.fate(l, resetOnRemoval), toAPI(l.Node, u.written[l.path])
-	if l.All != "" {
-		all := entries(l.Node, jsontree.At(before, l.api))
+	f, written := u.fate(l, resetOnRemoval), toAPI(l.Row, u.written[l.path])
+	if l.Entries.AllIn != "" {
+		all := entries(l.Row, jsontree.At(before, l.api))
 		if f != kept {
 			maps.DeleteFunc(all, func(id, _ string) bool { return u.declared[id] })
-			maps.Copy(all, entries(l.Node, written))
+			maps.Copy(all, entries(l.Row, written))
 		}
-		return describeEntries(l.Node, all), before != nil
+		return describeEntries(l.Row, all), before != nil
 	}
 	// Without a fixed default, GKE may fill in what is absent.
-	choice := l.Mode == model.Computed && l.Default.State == model.Null && l.Kind != model.Map && l.OneOf == ""
-	switch was := l.heldMeaning(before); f {
+	choice := l.Mode == meaning.Computed && l.Default.State == meaning.Null && l.Type != meaning.Map && l.OneOf == ""
+	switch was := l.heldEffect(before); f {
 	case held:
 		// State cannot tell this false from absent, so it waits for the next request.
-		waits := l.Always && l.Kind == model.Bool && written == false && was == "" && before != nil
-		return meaning(l.Node, written), !waits
+		waits := l.Send == meaning.SendAlways && l.Type == meaning.Bool && written == false && was == "" && before != nil
+		return effect(l.Row, written), !waits
 	case kept:
 		return was, was != "" || !choice
 	default:
-		return meaning(l.Node, nil), !choice
+		return effect(l.Row, nil), !choice
 	}
 }

@@ -13,10 +13,10 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
-	"github.com/gkeshim/gkeshim/internal/model"
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
 
@@ -29,7 +29,7 @@ func seedProperties() {
 // unit is a cluster or a pool, and what is written for it.
 type unit struct {
 	resource string
-	table    *model.Node
+	table    *meaning.Row
 	leaves   []leaf
 	groups   []group
 
@@ -106,7 +106,7 @@ func newSequence(t *rapid.T, server tfprotov5.ProviderServer) *sequence {
 }
 
 func (s *sequence) newUnit(resource string, table container.Table) *unit {
-	u := &unit{resource: resource, table: rig.Must(model.Table[container.Field](table).Root()), written: values{}, opened: map[string]bool{}}
+	u := &unit{resource: resource, table: rig.Rows(table), written: values{}, opened: map[string]bool{}}
 	u.leaves = slices.DeleteFunc(leavesOf(table), func(l leaf) bool {
 		return resource == "k/default-pool" && l.blocks[0].Name == "autoscaling" ||
 			l.Name == "location_policy" && slices.Contains(s.dialects, containertest.NoLocationPolicy) ||
@@ -118,7 +118,7 @@ func (s *sequence) newUnit(resource string, table container.Table) *unit {
 	u.groups = groupsOf(u.leaves)
 	// Half of the picks go to the few groups that have the most logic of their own.
 	for _, g := range u.groups {
-		if g[0].Kind > model.Strings || g[0].Presence || len(g) > 2 {
+		if g[0].Type > meaning.Strings || g[0].HasPresence() || len(g) > 2 {
 			u.groups = append(u.groups, g, g, g)
 		}
 	}
@@ -146,7 +146,7 @@ func (s *sequence) edit() {
 		block := g[0].blocks[rapid.IntRange(0, len(g[0].blocks)-1).Draw(s.t, "block")]
 		switch pick(s.t, "edit", "set", "set", "set", "set", "zero", "open", "close") {
 		case "open":
-			u.opened[block.path] = !block.Presence && block.OneOf == ""
+			u.opened[block.path] = !block.HasPresence() && block.OneOf == ""
 		case "close":
 			for _, other := range u.groups {
 				if slices.ContainsFunc(other, func(l leaf) bool { return strings.HasPrefix(l.path, block.path+".") }) {
@@ -155,9 +155,9 @@ func (s *sequence) edit() {
 			}
 			maps.DeleteFunc(u.opened, func(path string, _ bool) bool { return strings.HasPrefix(path, block.path) })
 		case "zero":
-			if l := g[0]; len(g) == 1 && l.Kind.Text() {
+			if l := g[0]; len(g) == 1 && l.Type.Text() {
 				u.written[l.path] = ""
-			} else if len(g) == 1 && l.Kind == model.Int {
+			} else if len(g) == 1 && l.Type == meaning.Int && l.OneOf == "" {
 				u.written[l.path] = number(0)
 			}
 		default:
@@ -201,19 +201,19 @@ func (s *sequence) drift(u *unit, g group) {
 		rig.Check(s.t, s.GKE.Set(u.resource, path, jsontree.Format(value)))
 	}
 	for _, l := range g {
-		if parent := l.blocks[len(l.blocks)-1]; parent.Switch != "" || parent.OneOf != "" {
+		if parent := l.blocks[len(l.blocks)-1]; parent.Request.Switch != "" || parent.OneOf != "" {
 			set(parent.api, nil)
 		}
 	}
 	for _, l := range g {
-		value := toAPI(l.Node, v[l.path])
-		if l.All != "" {
+		value := toAPI(l.Row, v[l.path])
+		if l.Entries.AllIn != "" {
 			own := slices.DeleteFunc(jsontree.Get[jsontree.List](before, l.api), func(taint jsontree.Node) bool {
 				return jsontree.At(taint, "key") != "kubernetes.io/arch"
 			})
 			value = append(jsontree.Get[jsontree.List](value, ""), own...)
 		}
-		if set(l.api, value); value != nil && l.blocks[0].Switch != "" {
+		if set(l.api, value); value != nil && l.blocks[0].Request.Switch != "" {
 			set("autoscaling.enabled", true)
 		}
 	}

@@ -14,11 +14,11 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
-	"github.com/gkeshim/gkeshim/internal/model"
 )
 
 // dataFiles lists real GKE data, which is third-party and so not in the repository.
@@ -140,7 +140,7 @@ func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) 
 	r.State[address] = driver.Object{Type: plan.Changes[0].Instance.Type, Value: plan.Changes[0].Prior}
 
 	state := inspect.Tree(plan.Changes[0].Prior)
-	body := stateAsHCL(rig.Must(model.Table[container.Field](table).Root()), state)
+	body := stateAsHCL(rig.Rows(table), state)
 	if jsontree.Get[bool](state, "enable_autopilot") {
 		body += "enable_autopilot = true\n"
 	}
@@ -152,7 +152,7 @@ func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) 
 	}
 }
 
-func stateAsHCL(n *model.Node, state jsontree.Node) string {
+func stateAsHCL(n *meaning.Row, state jsontree.Node) string {
 	var out strings.Builder
 	for _, name := range []string{"spot", "preemptible"} {
 		if jsontree.Get[bool](state, name) {
@@ -161,7 +161,7 @@ func stateAsHCL(n *model.Node, state jsontree.Node) string {
 	}
 	for _, f := range n.Fields {
 		switch v := jsontree.At(state, f.Name); {
-		case f.Mode == model.Output:
+		case f.Mode == meaning.Output:
 		case f.Fields == nil:
 			out.WriteString(f.Name + " = " + jsontree.Format(v) + "\n")
 		default:

@@ -3,10 +3,8 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
 	"google.golang.org/api/googleapi"
 
@@ -46,22 +44,6 @@ func (c *client) write(ctx context.Context, n name, do call) error {
 		return err
 	}
 	return container.Wait(ctx, c.Service, n.clusterID(), op)
-}
-
-// create records the ID unless GKE clearly refused, since after a cut
-// connection or a timeout the resource may exist. Lookup is the error of
-// reading it beforehand: that check keeps us from recording someone else's.
-func (c *client) create(ctx context.Context, d *schema.ResourceData, n name, lookup error, do call) error {
-	if lookup == nil {
-		return fmt.Errorf("%s already exists; import it to manage it", n)
-	} else if status(lookup) != http.StatusNotFound {
-		return lookup
-	}
-	err := c.write(ctx, n, do)
-	if code := status(err); code < http.StatusBadRequest || code >= http.StatusInternalServerError {
-		d.SetId(n.String())
-	}
-	return err
 }
 
 func (c *client) remove(ctx context.Context, n name, do call) error {

@@ -2,12 +2,15 @@ package provider
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
 
@@ -18,11 +21,7 @@ import (
 
 type clusters struct{ table container.Table }
 
-func clusterResource() (*schema.Resource, error) {
-	table, err := container.Cluster().Patch(nodeRows("node_pool")...)
-	if err != nil {
-		return nil, err
-	}
+func clusterResource(table container.Table) (*schema.Resource, error) {
 	p := clusters{table}
 	r := &schema.Resource{
 		SchemaVersion:  2,
@@ -32,6 +31,7 @@ func clusterResource() (*schema.Resource, error) {
 		ReadContext:    existing(p.read),
 		UpdateContext:  existing(p.update),
 		DeleteContext:  existing(p.remove),
+		CustomizeDiff:  customdiff.All(checkCounts, checkDefaultPool),
 		Importer:       importer("project/location/name"),
 		Timeouts:       timeouts(90 * time.Minute),
 	}
@@ -54,6 +54,10 @@ func clusterResource() (*schema.Resource, error) {
 		"deletion_protection": {
 			Type: schema.TypeBool, Optional: true, Default: true,
 			Description: "Whether destroying the cluster fails.",
+		},
+		"remove_default_node_pool": {
+			Type: schema.TypeBool, Optional: true,
+			Description: "Whether to delete default-pool: right after the cluster is created, or when this is turned on.",
 		},
 		"node_pool": {
 			Type: schema.TypeList, Optional: true, Computed: true,
@@ -84,17 +88,26 @@ func (p clusters) create(ctx context.Context, c *client, d *schema.ResourceData)
 	if get[bool](d, "enable_autopilot") {
 		cluster.Autopilot = &gke.Autopilot{Enabled: true}
 	}
-	if err := expand.Create(p.table, d, "", cluster); err != nil {
+	counts := countsOf(d)
+	cluster, err = expand.New(ctx, p.table, d, n.String(), cluster,
+		func() (*gke.Cluster, error) { return c.getCluster(ctx, n) },
+		func(cluster *gke.Cluster) error {
+			for _, pool := range cluster.NodePools {
+				counts.start(pool)
+			}
+			call := c.Projects.Locations.Clusters.Create(n.parent(), &gke.CreateClusterRequest{Cluster: cluster})
+			return c.write(ctx, n, call.Context(ctx).Do)
+		})
+	if err != nil {
 		return diag.FromErr(err)
 	}
-	_, written := nodeCounts(d)
-	for _, pool := range cluster.NodePools {
-		startAt(pool, written)
+	if !get[bool](d, "remove_default_node_pool") {
+		return p.store(d, n, cluster)
 	}
-	_, lookup := c.getCluster(ctx, n)
-	call := c.Projects.Locations.Clusters.Create(n.parent(), &gke.CreateClusterRequest{Cluster: cluster})
-	if err := c.create(ctx, d, n, lookup, call.Context(ctx).Do); err != nil {
-		return diag.FromErr(err)
+	// An error would taint a healthy cluster. With the flag unset in the state, the next apply tries again.
+	if err := removeDefaultPool(ctx, c, n); err != nil {
+		warning := diag.Diagnostic{Severity: diag.Warning, Summary: "The default pool is not removed yet; apply again", Detail: err.Error()}
+		return slices.Concat(p.store(d, n, cluster), diag.FromErr(d.Set("remove_default_node_pool", false)), diag.Diagnostics{warning})
 	}
 	return p.read(ctx, c, d, n)
 }
@@ -104,11 +117,15 @@ func (p clusters) read(ctx context.Context, c *client, d *schema.ResourceData, n
 	if err != nil {
 		return unread(d, err)
 	}
+	return p.store(d, n, cluster)
+}
+
+func (p clusters) store(d *schema.ResourceData, n name, cluster *gke.Cluster) diag.Diagnostics {
 	own := map[string]any{
 		"project": n.project, "location": n.location, "name": n.cluster,
 		"network": cluster.Network, "subnetwork": cluster.Subnetwork,
 		"enable_autopilot": cluster.Autopilot != nil && cluster.Autopilot.Enabled,
-		"node_pool":        poolSizes(d, cluster),
+		"node_pool":        countsOf(d).state(cluster),
 	}
 	if network := cluster.NetworkConfig; network != nil && path.Base(network.Network) == path.Base(cluster.Network) {
 		own["network"], own["subnetwork"] = network.Network, network.Subnetwork
@@ -116,28 +133,51 @@ func (p clusters) read(ctx context.Context, c *client, d *schema.ResourceData, n
 	if get[int](d, "initial_node_count") == 0 {
 		own["initial_node_count"] = cluster.InitialNodeCount
 	}
-	if err := set(d, own); err != nil {
-		return diag.FromErr(err)
-	}
-	return diag.FromErr(flatten.Resource(p.table, d, cluster))
+	return diag.FromErr(flatten.With(p.table, d, cluster, flatten.Options{Own: own}))
 }
 
 func (p clusters) update(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
-	before, written := nodeCounts(d)
-	if err := c.resizePools(ctx, n, before, written); err != nil {
+	counts := countsOf(d)
+	if err := counts.resize(ctx, c, n); err != nil {
 		d.Partial(true)
 		return diag.FromErr(err)
 	}
-	diags := expand.Update(ctx, p.table, d, func() (*gke.Cluster, error) { return c.getCluster(ctx, n) }, sizing(written, c.sender(ctx, n)))
+	diags := expand.Update(ctx, p.table, d, func() (*gke.Cluster, error) { return c.getCluster(ctx, n) }, counts.sizing(c.sender(ctx, n)))
 	if diags.HasError() {
 		return diags
+	}
+	if d.HasChange("remove_default_node_pool") && get[bool](d, "remove_default_node_pool") {
+		if err := removeDefaultPool(ctx, c, n); err != nil {
+			diags = slices.Concat(diags, diag.FromErr(err), diag.FromErr(d.Set("remove_default_node_pool", false)))
+		}
 	}
 	return append(diags, p.read(ctx, c, d, n)...)
 }
 
+const defaultPool = "default-pool"
+
+func removeDefaultPool(ctx context.Context, c *client, n name) error {
+	n.pool = defaultPool
+	return c.remove(ctx, n, c.Projects.Locations.Clusters.NodePools.Delete(n.String()).Context(ctx).Do)
+}
+
+// checkDefaultPool refuses to remove a pool that a block declares.
+func checkDefaultPool(_ context.Context, d *schema.ResourceDiff, _ any) error {
+	if d.Get("remove_default_node_pool") != true || !has(d.GetRawConfig(), "node_pool") {
+		return nil
+	}
+	for _, pool := range d.GetRawConfig().GetAttr("node_pool").AsValueSlice() {
+		if has(pool, "name") && pool.GetAttr("name").AsString() == defaultPool && d.HasChange("remove_default_node_pool") {
+			return fmt.Errorf("remove_default_node_pool = true would delete %q, which a node_pool block declares: remove one of the two", defaultPool)
+		}
+	}
+	return nil
+}
+
 func (clusters) remove(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
 	if get[bool](d, "deletion_protection") {
-		return diag.Errorf("cannot destroy %s: set deletion_protection = false and apply that first", n)
+		return diag.Errorf("cannot destroy %s: set deletion_protection = false and apply that first. "+
+			"If a failed create has tainted it, run `terraform untaint` before that, since a tainted resource can only be replaced", n)
 	}
 	return diag.FromErr(c.remove(ctx, n, c.Projects.Locations.Clusters.Delete(n.String()).Context(ctx).Do))
 }

@@ -59,6 +59,23 @@ func (c *client) newName(d *schema.ResourceData, cluster, pool string) (name, er
 	}
 }
 
+// checkClusterID refuses a location or project that contradicts a full cluster ID.
+// The ID would win, and every plan would then replace the pool.
+func checkClusterID(_ context.Context, d *schema.ResourceDiff, _ any) error {
+	cluster, _ := d.Get("cluster").(string)
+	var problems []error
+	if n, err := parseName(cluster); err == nil {
+		for attribute, value := range map[string]string{"location": n.location, "project": n.project} {
+			if config := d.GetRawConfig(); has(config, attribute) {
+				if written := config.GetAttr(attribute).AsString(); written != value {
+					problems = append(problems, fmt.Errorf("%s is %q, but the ID in cluster has %q: remove %[1]s, or make them agree", attribute, written, value))
+				}
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
 // importer takes the full ID, or its values alone, with or without the project.
 func importer(form string) *schema.ResourceImporter {
 	want := strings.Count(form, "/") + 1
@@ -88,7 +105,7 @@ func importer(form string) *schema.ResourceImporter {
 // identity returns the attributes that both resources are named by.
 func identity(what string) map[string]*schema.Schema {
 	matching := func(pattern string) schema.SchemaValidateDiagFunc {
-		return validation.ToDiagFunc(validation.StringMatch(regexp.MustCompile("^"+pattern+"$"), "must match "+pattern))
+		return validation.ToDiagFunc(validation.StringMatch(regexp.MustCompile("^"+pattern+"$"), ""))
 	}
 	return map[string]*schema.Schema{
 		"name": {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
 
@@ -15,11 +16,7 @@ import (
 
 type nodePools struct{ table container.Table }
 
-func nodePoolResource() (*schema.Resource, error) {
-	table, err := container.NodePool().Patch(nodeRows("")...)
-	if err != nil {
-		return nil, err
-	}
+func nodePoolResource(table container.Table) (*schema.Resource, error) {
 	p := nodePools{table}
 	r := &schema.Resource{
 		SchemaVersion: 1,
@@ -28,6 +25,7 @@ func nodePoolResource() (*schema.Resource, error) {
 		ReadContext:   existing(p.read),
 		UpdateContext: existing(p.update),
 		DeleteContext: existing(p.remove),
+		CustomizeDiff: customdiff.All(checkCounts, checkClusterID),
 		Importer:      importer("project/location/cluster/name"),
 		Timeouts:      timeouts(time.Hour),
 	}
@@ -44,16 +42,16 @@ func (p nodePools) create(ctx context.Context, c *client, d *schema.ResourceData
 	if err != nil {
 		return diag.FromErr(err)
 	}
-	pool := &gke.NodePool{Name: n.pool, InitialNodeCount: int64(get[int](d, "node_count"))}
-	if err := expand.Create(p.table, d, "", pool); err != nil {
+	pool, err := expand.New(ctx, p.table, d, n.String(), &gke.NodePool{Name: n.pool, InitialNodeCount: int64(get[int](d, "node_count"))},
+		func() (*gke.NodePool, error) { return c.getPool(ctx, n) },
+		func(pool *gke.NodePool) error {
+			call := c.Projects.Locations.Clusters.NodePools.Create(n.clusterID(), &gke.CreateNodePoolRequest{NodePool: pool})
+			return c.write(ctx, n, call.Context(ctx).Do)
+		})
+	if err != nil {
 		return diag.FromErr(err)
 	}
-	_, lookup := c.getPool(ctx, n)
-	call := c.Projects.Locations.Clusters.NodePools.Create(n.clusterID(), &gke.CreateNodePoolRequest{NodePool: pool})
-	if err := c.create(ctx, d, n, lookup, call.Context(ctx).Do); err != nil {
-		return diag.FromErr(err)
-	}
-	return p.read(ctx, c, d, n)
+	return p.store(d, n, pool)
 }
 
 func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {
@@ -61,16 +59,17 @@ func (p nodePools) read(ctx context.Context, c *client, d *schema.ResourceData, 
 	if err != nil {
 		return unread(d, err)
 	}
+	return p.store(d, n, pool)
+}
+
+func (p nodePools) store(d *schema.ResourceData, n name, pool *gke.NodePool) diag.Diagnostics {
 	own := map[string]any{"project": n.project, "location": n.location, "name": n.pool}
 	if get[string](d, "cluster") == "" { // an import
 		own["cluster"], own["node_count"] = n.cluster, pool.InitialNodeCount
 	} else if _, written := expand.Written[int](d, "node_count"); d.IsNewResource() && !written {
 		own["node_count"] = pool.InitialNodeCount
 	}
-	if err := set(d, own); err != nil {
-		return diag.FromErr(err)
-	}
-	return diag.FromErr(flatten.Resource(p.table, d, pool))
+	return diag.FromErr(flatten.With(p.table, d, pool, flatten.Options{Own: own}))
 }
 
 func (p nodePools) update(ctx context.Context, c *client, d *schema.ResourceData, n name) diag.Diagnostics {

@@ -28,8 +28,12 @@ const (
 
 // New returns the provider.
 func New() (*schema.Provider, error) {
-	pool, poolErr := nodePoolResource()
-	cluster, clusterErr := clusterResource()
+	tables, err := tables()
+	if err != nil {
+		return nil, err
+	}
+	pool, poolErr := nodePoolResource(tables[NodePoolType])
+	cluster, clusterErr := clusterResource(tables[ClusterType])
 	return &schema.Provider{
 		Schema: map[string]*schema.Schema{
 			"project": {
@@ -58,10 +62,17 @@ func New() (*schema.Provider, error) {
 
 // Serve returns the protocol server of a provider made by New.
 func Serve(p *schema.Provider) (tfprotov5.ProviderServer, error) {
-	tables := map[string]container.Table{NodePoolType: container.NodePool(), ClusterType: container.Cluster()}
-	return container.ResetOnRemoval(schema.NewGRPCProviderServer(p), tables, func() bool {
-		c, ok := p.Meta().(*client)
-		return ok && c.resetOnRemoval
+	tables, err := tables()
+	if err != nil {
+		return nil, err
+	}
+	return container.Wrap(schema.NewGRPCProviderServer(p), tables, container.ServerOptions{
+		WarnByPoolName:      true,
+		PlanEffectiveTaints: true,
+		ResetOnRemoval: func() bool {
+			c, ok := p.Meta().(*client)
+			return ok && c.resetOnRemoval
+		},
 	})
 }
 

@@ -2,10 +2,10 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
@@ -15,12 +15,10 @@ func get[T any](d *schema.ResourceData, key string) T {
 	return value
 }
 
-func set(d *schema.ResourceData, values map[string]any) error {
-	var problems []error
-	for key, value := range values {
-		problems = append(problems, d.Set(key, value))
-	}
-	return errors.Join(problems...)
+// has reports whether a raw object has a known, non-null attribute. Bridges may pass no object at all.
+func has(object cty.Value, name string) bool {
+	return object.IsKnown() && !object.IsNull() && object.Type().IsObjectType() && object.Type().HasAttribute(name) &&
+		object.GetAttr(name).IsKnown() && !object.GetAttr(name).IsNull()
 }
 
 type callback = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
@@ -50,7 +48,7 @@ func existing(f func(context.Context, *client, *schema.ResourceData, name) diag.
 
 // unread handles the error of a read. A resource that is gone leaves the state.
 func unread(d *schema.ResourceData, err error) diag.Diagnostics {
-	if status(err) == http.StatusNotFound && !d.IsNewResource() {
+	if status(err) == http.StatusNotFound {
 		d.SetId("")
 		return nil
 	}

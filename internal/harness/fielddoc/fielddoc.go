@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/model"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 const preface = `# Fields
@@ -29,12 +30,13 @@ func Markdown() (string, error) {
 	var out strings.Builder
 	out.WriteString(preface)
 	for _, table := range []container.Table{container.NodePool(), container.Cluster()} {
-		root, err := model.Table[container.Field](table).Root()
+		resource, err := topology.Of(table)
 		if err != nil {
 			return "", err
 		}
+		root := resource.Top.Row
 		for _, f := range root.Fields {
-			if !f.Pools() && f.Pool == "" {
+			if f.API != "nodePools" && f.API != "nodeConfig" {
 				section(&out, f, f.Name)
 			}
 		}
@@ -46,7 +48,7 @@ func Markdown() (string, error) {
 	return out.String(), nil
 }
 
-func section(out *strings.Builder, n *model.Node, path string) {
+func section(out *strings.Builder, n *meaning.Row, path string) {
 	fmt.Fprintf(out, "\n## %s\n\n%s Removing it %s.\n", path, n.Description, map[string]string{
 		"resets": "resets what it holds", "keeps": "keeps what GKE holds",
 	}[removal(n)])
@@ -55,7 +57,7 @@ func section(out *strings.Builder, n *model.Node, path string) {
 	}
 	for _, f := range n.Fields {
 		if inTable(f) {
-			fmt.Fprintf(out, "| `%s` | `%s` | %s | %s | %s | %s | %s | %s |\n", f.Name, f.API, typeNames[f.Kind],
+			fmt.Fprintf(out, "| `%s` | `%s` | %s | %s | %s | %s | %s | %s |\n", f.Name, f.API, typeNames[f.Type],
 				strings.ReplaceAll(f.Allowed(), "*", `\*`), absent(f), removal(f), recreates(f), strings.ReplaceAll(f.Description, "*", `\*`))
 		}
 	}
@@ -67,12 +69,12 @@ func section(out *strings.Builder, n *model.Node, path string) {
 	}
 }
 
-func inTable(n *model.Node) bool { return n.Fields == nil || n.Mode == model.Output }
+func inTable(n *meaning.Row) bool { return n.Fields == nil || n.Mode == meaning.Output }
 
-func notes(out *strings.Builder, n *model.Node) {
+func notes(out *strings.Builder, n *meaning.Row) {
 	var lines []string
-	if n.Switch != "" {
-		lines = append(lines, fmt.Sprintf("The API's `%s` is the block's presence.", n.Switch))
+	if n.Request.Switch != "" {
+		lines = append(lines, fmt.Sprintf("The API's `%s` is the block's presence.", n.Request.Switch))
 	}
 	if n.Key != nil {
 		lines = append(lines, "The block repeats, in any order. No two may have the same "+names(n, func(i int) bool { return slices.Contains(n.Key, i) })+".")
@@ -83,7 +85,7 @@ func notes(out *strings.Builder, n *model.Node) {
 	for _, r := range n.Rules {
 		lines = append(lines, r.Description)
 	}
-	for _, f := range append([]*model.Node{n}, n.Fields...) {
+	for _, f := range append([]*meaning.Row{n}, n.Fields...) {
 		if f.Owned != nil && (f == n || inTable(f)) {
 			lines = append(lines, fmt.Sprintf("GKE adds these to `%s` by itself: `%s`.", f.Name, strings.Join(f.Owned, "`, `")))
 		}
@@ -91,15 +93,15 @@ func notes(out *strings.Builder, n *model.Node) {
 			lines = append(lines, "Writing one of "+names(n, func(i int) bool { return n.Fields[i].OneOf == f.OneOf })+" clears the other.")
 		}
 	}
-	for _, api := range slices.Sorted(maps.Keys(n.Excused)) {
-		lines = append(lines, fmt.Sprintf("The API's `%s` has no attribute. %s", api, n.Excused[api]))
+	for _, api := range slices.Sorted(maps.Keys(n.Docs.Excused)) {
+		lines = append(lines, fmt.Sprintf("The API's `%s` has no attribute. %s", api, n.Docs.Excused[api]))
 	}
 	if lines = slices.Compact(lines); len(lines) > 0 {
 		out.WriteString("\n- " + strings.Join(lines, "\n- ") + "\n")
 	}
 }
 
-func names(n *model.Node, include func(int) bool) string {
+func names(n *meaning.Row, include func(int) bool) string {
 	var list []string
 	for i, f := range n.Fields {
 		if include(i) {
@@ -109,31 +111,31 @@ func names(n *model.Node, include func(int) bool) string {
 	return strings.Join(list, " and ")
 }
 
-var typeNames = map[model.Kind]string{
-	model.Bool: "bool", model.Int: "number", model.Float: "number", model.String: "string", model.Caseless: "string, any case",
-	model.Toggle: "string", model.Duration: "string", model.ProtoDuration: "string, sent in seconds", model.Quantity: "string",
-	model.Percent: "string", model.CPUSet: "string", model.Strings: "list, any order", model.Map: "map",
-	model.Block: "list of objects", model.Blocks: "list of objects",
+var typeNames = map[meaning.Type]string{
+	meaning.Bool: "bool", meaning.Int: "number", meaning.Float: "number", meaning.String: "string", meaning.Caseless: "string, any case",
+	meaning.Toggle: "string", meaning.Duration: "string", meaning.ProtoDuration: "string, sent in seconds", meaning.Quantity: "string",
+	meaning.Percent: "string", meaning.CPUSet: "string", meaning.Strings: "list, any order", meaning.Map: "map",
+	meaning.Block: "list of objects", meaning.Blocks: "list of objects",
 }
 
-func absent(n *model.Node) string {
+func absent(n *meaning.Row) string {
 	switch {
-	case n.Mode == model.Output, n.Mode == model.Required:
+	case n.Mode == meaning.Output, n.Mode == meaning.Required:
 		return ""
-	case n.Default.State == model.Known:
+	case n.Default.State == meaning.Known:
 		return "`" + n.Format(n.Default) + "`"
 	default:
-		return cmp.Or(n.Absent, "unset")
+		return cmp.Or(n.Docs.Absent, "unset")
 	}
 }
 
-func removal(n *model.Node) string {
-	return map[model.Mode]string{model.Optional: "resets", model.Computed: "keeps", model.Required: "required", model.Output: "read-only"}[n.Mode]
+func removal(n *meaning.Row) string {
+	return map[meaning.Mode]string{meaning.Optional: "resets", meaning.Computed: "keeps", meaning.Required: "required", meaning.Output: "read-only"}[n.Mode]
 }
 
-func recreates(n *model.Node) string {
+func recreates(n *meaning.Row) string {
 	switch {
-	case n.Mode == model.Output:
+	case n.Mode == meaning.Output:
 		return ""
 	case n.Recreates:
 		return "yes"

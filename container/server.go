@@ -1,0 +1,56 @@
+package container
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+)
+
+// ServerOptions turns on the parts of [Wrap].
+type ServerOptions struct {
+	// WarnByPoolName adds a warning to a plan for each inline pool that will be
+	// deleted or let go of, and for each change to a pool whose block has moved.
+	// Terraform's diff goes by position and can hide these.
+	WarnByPoolName bool
+	// PlanEffectiveTaints shows effective_taints as unknown in a plan that will change it.
+	PlanEffectiveTaints bool
+	// ResetOnRemoval is asked on every plan and apply, so it can read a provider
+	// argument. While it returns true, taking a Computed attribute or block out of
+	// the configuration plans a return to GKE's default. A value that was never
+	// written stays. What the last apply wrote is kept in private state.
+	ResetOnRemoval func() bool
+}
+
+// Wrap gives a provider server what the SDK cannot do in a plan. Wrap the SDK's
+// server before muxing it with others.
+//
+// A key of tables is a resource type, followed for a block's table by the
+// parents given to [Table.Install]: "google_container_node_pool.node_config".
+func Wrap(server tfprotov5.ProviderServer, tables map[string]Table, options ServerOptions) (tfprotov5.ProviderServer, error) {
+	mounts := map[string][]sdk.Mount{}
+	for key, table := range tables {
+		resourceType, parents, _ := strings.Cut(key, ".")
+		resource, err := topology.Of(table)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", key, err)
+		}
+		mount, err := sdk.NewMount(resource, parents)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", key, err)
+		}
+		mounts[resourceType] = append(mounts[resourceType], mount)
+	}
+	return sdk.NewServer(server, mounts, sdk.ServerOptions(options)), nil
+}
+
+// ResetOnRemoval is [Wrap] with that part alone. A nil enabled means always.
+func ResetOnRemoval(server tfprotov5.ProviderServer, tables map[string]Table, enabled func() bool) (tfprotov5.ProviderServer, error) {
+	if enabled == nil {
+		enabled = func() bool { return true }
+	}
+	return Wrap(server, tables, ServerOptions{ResetOnRemoval: enabled})
+}

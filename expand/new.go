@@ -1,0 +1,71 @@
+package expand
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
+)
+
+// New creates a NodePool or Cluster and returns it as GKE then holds it. Get
+// fetches the object. Send makes the create call and waits for its operation; it
+// is given a copy of object into which [Create] has written.
+//
+// New refuses an object that exists already, and sets the resource's ID unless
+// GKE refused the call, since after a lost answer the object may well exist. An
+// error then taints the resource, so New outlasts outages until ctx ends. An
+// object that ends in an error state is an error.
+func New[T any](ctx context.Context, table container.Table, d *schema.ResourceData, id string, object *T,
+	get func() (*T, error), send func(*T) error,
+) (*T, error) {
+	if get == nil || send == nil {
+		return nil, errors.New("expand.New needs both get and send")
+	}
+	if _, err := get(); err == nil {
+		return nil, fmt.Errorf("%s already exists; import it to manage it", id)
+	} else if !wire.NotFound(err) {
+		return nil, err
+	}
+	sent := false
+	err := retryOnCollision(func(unsure unsurePolicy) error {
+		body := new(T)
+		wire.ObjectOf(body).Set(wire.ObjectOf(object).Clone())
+		if err := create(table, d, "", body, unsure); err != nil {
+			return err
+		}
+		sent = true
+		return send(body)
+	})
+	if !sent || wire.Refused(err) {
+		return nil, err
+	}
+	d.SetId(id)
+	var held *T
+	if err == nil {
+		err = wire.Retry(ctx, wire.Transient, func() (err error) {
+			held, err = fetch(get)
+			return err
+		})
+	}
+	if err == nil {
+		err = topology.Hold(wire.ObjectOf(held)).CheckHealth()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w\n\n%s may exist, so it is in the state, tainted, and the next apply will replace it. "+
+			"If it turns out healthy, keep it with `terraform untaint`", err, id)
+	}
+	return held, nil
+}
+
+func fetch[T any](get func() (*T, error)) (*T, error) {
+	object, err := get()
+	if err == nil && object == nil {
+		err = errors.New("get returned neither an object nor an error")
+	}
+	return object, err
+}

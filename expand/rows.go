@@ -1,0 +1,115 @@
+package expand
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
+)
+
+// rows updates the children of a site that go in one request.
+func (u *updater) rows(site topology.Site, group []int, quiet bool) error {
+	first := slices.IndexFunc(group, func(i int) bool { return site.Row.Fields[i].In(u.in.Where(site.Path)).Changed(site.At(i)) })
+	warns := func(i int) bool { return site.Row.Fields[i].Any(func(r *meaning.Row) bool { return r.Warning != "" }) }
+	if first < 0 && (quiet || !slices.ContainsFunc(group, warns)) {
+		return nil
+	}
+	lead := group[max(first, 0)]
+	path := meaning.Join(site.Path, site.Row.Fields[lead].Name)
+	b := builder{site: site, group: group, changed: first >= 0}
+	err := retryOnCollision(func(unsure unsurePolicy) error {
+		return u.do(path, func(held *topology.Held) (*Request, error) {
+			b.merger = merger{unsure: unsure, sendsDefaults: u.trusted}
+			return b.request(held)
+		})
+	})
+	u.warnings = append(u.warnings, b.warnings...)
+	if len(b.risked) > 0 && !wire.Refused(err) {
+		err = errors.Join(err, u.restore(site, b.riskedRow, b.risked))
+	}
+	return err
+}
+
+// restore puts back the entries that a request left out as GKE's own, if they
+// are gone. That shows that they were a person's.
+func (u *updater) restore(site topology.Site, i int, risked []meaning.Value) error {
+	row := site.Row.Fields[i]
+	site.Change = meaning.Change{Planned: site.Row.With(meaning.Value{}, []int{i}, meaning.Group(risked))}
+	b := builder{merger: merger{unsure: sendUnsure}, site: site, group: []int{i}, changed: true}
+	err := u.awaitCurrent()
+	if err == nil {
+		err = u.do(meaning.Join(site.Path, row.Name), b.request)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; check that the pool still has %s %q, which looked like GKE's own", err, row.Name, row.Identity(risked[0]))
+	}
+	return nil
+}
+
+// builder makes the request for some rows of a site from what GKE holds.
+type builder struct {
+	merger
+	site    topology.Site
+	group   []int
+	changed bool
+
+	warnings  diag.Diagnostics
+	riskedRow int
+}
+
+// request returns nil if there is nothing to send.
+func (b *builder) request(held *topology.Held) (*Request, error) {
+	location, found := held.Locate(b.site)
+	switch {
+	case !found && b.changed && b.site.Role == topology.DefaultPool:
+		return nil, topology.EditWithoutDefaultPool(b.site.Row.Name)
+	case !found && b.changed:
+		return nil, held.CheckPool(b.site.Pool)
+	case !found:
+		return nil, nil
+	}
+	current, err := location.Read()
+	if err != nil {
+		return nil, err
+	}
+	current = b.site.WithAliases(current)
+	b.owner, b.warnings = location.Owner, nil
+	var body *wire.Body
+	for _, i := range b.group {
+		row, risked := b.site.Row.Fields[i].In(location.Where), len(b.risked)
+		b.warnings = append(b.warnings, warnings(row, current.At(i), b.site.At(i), meaning.Join(b.site.Path, row.Name))...)
+		next, needed := b.merger.request(row, current.At(i), b.site.At(i))
+		if !needed {
+			continue
+		}
+		if body == nil {
+			body = new(wire.Body)
+		}
+		if len(b.risked) > risked {
+			b.riskedRow = i
+		}
+		if err := location.Binding().PutChild(body, b.site.Routes[i], location.Message.Clone(), i, next); err != nil {
+			return nil, err
+		}
+	}
+	if body == nil {
+		return nil, nil
+	}
+	return newRequest(b.site.Routes[b.group[0]].Call, location, body)
+}
+
+func newRequest(call *wire.Call, location topology.Location, body *wire.Body) (*Request, error) {
+	// The etag makes GKE refuse the request if the object has changed since it was read.
+	if etag := location.Subject.Text("etag"); call.Etag && etag != "" {
+		encoded, _ := json.Marshal(etag) // a string always encodes
+		body.Put(meaning.Join(call.Envelope, "etag"), encoded)
+	}
+	encoded, err := json.Marshal(body)
+	return &Request{Call: Call(call.Name), Pool: location.Pool, Body: encoded}, err
+}

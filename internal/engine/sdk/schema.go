@@ -1,0 +1,110 @@
+package sdk
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+)
+
+// Schema returns the schema of a table's block, or of its whole resource as a block.
+func Schema(table *topology.Resource) *schema.Schema {
+	if table.Kind == topology.SingleBlock {
+		return rowSchema(table.Block(), nesting{deepForceNew: true})
+	}
+	attributes, _ := withTable(nil, Mount{Resource: table}) // nothing can clash with an empty schema
+	return &schema.Schema{Type: schema.TypeList, Optional: true, Computed: true, MaxItems: 1, Elem: &schema.Resource{Schema: attributes}}
+}
+
+// nesting is what a row's schema depends on besides the row.
+type nesting struct {
+	parent *meaning.Row
+	// inEntries is set inside a repeated block. The SDK lines its entries up by
+	// position, so there it must neither keep values nor judge them one by one.
+	inEntries bool
+	// forceNew lets a scalar have ForceNew in its schema, and deepForceNew also
+	// those below it. Elsewhere the plan check decides, by meaning and by pool name.
+	forceNew, deepForceNew bool
+}
+
+func rowSchema(row *meaning.Row, n nesting) *schema.Schema {
+	// The SDK cannot blank a value of a Computed map, or clear the other members of
+	// a one-of. Suppressing their removal keeps them just as well.
+	keptBySDK := row.Mode == meaning.Computed && row.Type != meaning.Map && row.OneOf == "" && !n.inEntries
+	s := &schema.Schema{
+		Type:        valueType(row),
+		Description: row.Description,
+		Required:    row.Mode == meaning.Required,
+		Optional:    row.Mode != meaning.Required && row.Mode != meaning.Output,
+		Computed:    row.Mode == meaning.Output || keptBySDK,
+		ForceNew:    row.ForceNew && row.Mode != meaning.Output && row.Type.Scalar() && (n.forceNew || n.deepForceNew) && !n.inEntries,
+	}
+	if row.Mode != meaning.Output && !n.inEntries {
+		s.DiffSuppressFunc = suppress(row, n.parent)
+	}
+	switch {
+	case row.Fields != nil:
+		inner := nesting{parent: row, inEntries: n.inEntries || row.Type == meaning.Blocks, deepForceNew: n.deepForceNew}
+		block := &schema.Resource{Schema: make(map[string]*schema.Schema, len(row.Fields))}
+		for _, f := range row.Fields {
+			block.Schema[f.Name] = rowSchema(f, inner)
+		}
+		s.Elem = block
+		s.MaxItems = maxItems(row)
+	case row.Type == meaning.Strings:
+		s.Elem = &schema.Schema{Type: schema.TypeString, ValidateDiagFunc: validateValue(row)}
+	case row.Type == meaning.Map:
+		s.Elem, s.ValidateDiagFunc = &schema.Schema{Type: schema.TypeString}, validateValue(row)
+	default:
+		s.ValidateDiagFunc = validateValue(row)
+	}
+	return s
+}
+
+func maxItems(row *meaning.Row) int {
+	switch {
+	case row.Mode == meaning.Output:
+		return 0
+	case row.Type == meaning.Block:
+		return 1
+	default:
+		return int(row.Check.Max)
+	}
+}
+
+func valueType(row *meaning.Row) schema.ValueType {
+	switch t := row.Type; {
+	case t == meaning.Bool:
+		return schema.TypeBool
+	case t == meaning.Int:
+		return schema.TypeInt
+	case t == meaning.Float:
+		return schema.TypeFloat
+	case t == meaning.Map:
+		return schema.TypeMap
+	case t.Text():
+		return schema.TypeString
+	case row.Entries.Order == meaning.AsSet:
+		return schema.TypeSet
+	default:
+		return schema.TypeList
+	}
+}
+
+// recordSchemas returns the attributes in which a resource's state has its topology.Record.
+func recordSchemas(table *topology.Resource) map[string]*schema.Schema {
+	attributes := map[string]*schema.Schema{}
+	if table.RecordsUndeclared() {
+		attributes[topology.UndeclaredAttribute] = &schema.Schema{
+			Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
+			Description: "What the state shows although no configuration has declared it. Leaving it out neither deletes nor clears it.",
+		}
+	}
+	if table.Kind == topology.Cluster {
+		attributes[topology.DefaultPoolAttribute] = &schema.Schema{
+			Type: schema.TypeString, Computed: true,
+			Description: "PRESENT or ABSENT: whether the pool that node_config stands for exists.",
+		}
+	}
+	return attributes
+}

@@ -1,0 +1,109 @@
+package topology
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+)
+
+// DefaultPoolName is the pool that a cluster's node_config stands for.
+const DefaultPoolName = "default-pool"
+
+// NodeConfigAttribute is the name of that block, and its ID.
+const NodeConfigAttribute = "node_config"
+
+// NodeConfig returns the site of a cluster's node_config, if the table has it.
+func (in *Intent) NodeConfig() (Site, bool) {
+	if i := in.child(DefaultPool); i >= 0 {
+		return in.Root().Child(i), true
+	}
+	return Site{}, false
+}
+
+// WritesPools reports whether the configuration has node_pool blocks.
+func (in *Intent) WritesPools() bool {
+	return in.Config.At(in.child(Pools, ProviderPools)).At(0).State == meaning.Known
+}
+
+// DefaultPoolBlock returns the written node_pool block that is named default-pool.
+func (in *Intent) DefaultPoolBlock() (Site, bool) {
+	pools := in.PlannedPools()
+	i := slices.IndexFunc(pools, func(s Site) bool { return s.Pool == DefaultPoolName && s.Config.State == meaning.Known })
+	if i < 0 {
+		return Site{}, false
+	}
+	return pools[i], true
+}
+
+// NodeConfigIsIdle reports whether removing the cluster's node_config says nothing
+// about the default pool: because that is gone, or has a block of its own.
+func (in *Intent) NodeConfigIsIdle() bool {
+	_, hasBlock := in.DefaultPoolBlock()
+	return hasBlock || in.Record.DefaultPoolGone()
+}
+
+// NodeConfigIsLive reports whether the cluster's node_config stands for a pool
+// that can be read and updated. Autopilot drops its first pool whenever it likes.
+func (h *Held) NodeConfigIsLive() bool { return h.HasPool(DefaultPoolName) && !h.IsAutopilot() }
+
+// EditWithoutDefaultPool is the error for a change to a node_config that stands for no pool.
+func EditWithoutDefaultPool(path string) error {
+	return fmt.Errorf("%s cannot change: a cluster's node_config is for the pool named %q, which this cluster does not have. "+
+		"Undo the edit, or remove the block, and configure the pools that do exist", path, DefaultPoolName)
+}
+
+// CheckNewCluster refuses node_config beside node_pool blocks, as GKE does.
+func (in *Intent) CheckNewCluster() error {
+	if site, ok := in.NodeConfig(); ok && site.Config.State == meaning.Known && in.WritesPools() {
+		return fmt.Errorf("a new cluster takes either node_config or node_pool blocks: "+
+			"move node_config into a node_pool block named %q, or remove it", DefaultPoolName)
+	}
+	return nil
+}
+
+// CheckDefaultPool refuses a node_config that disagrees with the default pool's
+// own block. Each apply would undo the last, and re-create the nodes.
+func (in *Intent) CheckDefaultPool() error {
+	outer, ok := in.NodeConfig()
+	pool, written := in.DefaultPoolBlock()
+	if !ok || !written || pool.Row.Index(outer.Row.Name) < 0 {
+		return nil
+	}
+	inner := pool.Child(pool.Row.Index(outer.Row.Name))
+	if outer.Config.State != meaning.Known || inner.Config.State != meaning.Known {
+		return nil
+	}
+	for i, row := range outer.Rows(in.Where(inner.Path)) {
+		j := inner.Row.Index(row.Name)
+		if j >= 0 && len(inner.Row.Fields[j].Fields) == len(row.Fields) && disagree(row, outer.At(i), inner.At(j)) {
+			return fmt.Errorf("%s.%s and %s.%[2]s both set the pool named %[4]q, and they differ: remove the cluster's node_config, or make them agree",
+				outer.Path, row.Name, inner.Path, DefaultPoolName)
+		}
+	}
+	return nil
+}
+
+// disagree reports whether applying one change would make the other plan again.
+func disagree(row *meaning.Row, a, b meaning.Change) bool {
+	if !a.Config.WhollyKnown() || !b.Config.WhollyKnown() {
+		return false
+	}
+	if row.Entries.AllIn != "" {
+		// Each block minds only the entries that it lists.
+		others := row.ByIdentity(b.Config)
+		return slices.ContainsFunc(a.Config.Items, func(entry meaning.Value) bool {
+			other, both := others[row.Identity(entry)]
+			return both && !row.SameEntry(entry, other)
+		})
+	}
+	undoes := func(first, second meaning.Change) bool {
+		after := row.Propose(first.Config, first.Prior)
+		// A value that the second block never wrote stays undeclared to it.
+		after.Undeclared = second.Prior.Undeclared || row.Mode == meaning.Resettable && row.IsDefault(second.Prior)
+		after = row.Propose(second.Config, after)
+		after.Undeclared = first.Prior.Undeclared || row.Mode == meaning.Resettable && row.IsDefault(first.Prior)
+		return row.Changed(meaning.Change{Prior: after, Planned: row.Propose(first.Config, after)})
+	}
+	return undoes(a, b) && undoes(b, a)
+}

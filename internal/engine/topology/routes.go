@@ -1,0 +1,70 @@
+package topology
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
+)
+
+// NewResource completes a tree of sections with their routes and aliases, and
+// lists the rows that make no sense where they sit.
+func NewResource(kind Kind, top *Section) (*Resource, []error) {
+	var problems []error
+	if kind != SingleBlock {
+		problems = top.route(kind == NodePool, "")
+	}
+	return &Resource{kind, top}, problems
+}
+
+func (s *Section) route(inPool bool, path string) (problems []error) {
+	s.Routes = make([]wire.Route, len(s.Row.Fields))
+	for i, row := range s.Row.Fields {
+		at := meaning.Join(path, row.Name)
+		if child := s.Sections[i]; child != nil {
+			problems = append(problems, child.route(inPool || child.Role != Nested, at)...)
+			continue
+		}
+		var p meaning.Problems
+		if row.Update != "" {
+			s.Routes[i] = wire.Route{Call: callOf(row, inPool, &p), Path: row.Update}
+		}
+		unsent := row.Mode == meaning.Output || row.Request.InputOnly || slices.Contains(s.Row.Key, i)
+		p.Demand(unsent || row.ForceNew != (row.Update != ""), "a row at this level needs either Update or ForceNew")
+		if first := s.Group(i)[0]; first < i {
+			p.Demand(s.Routes[first].Call == s.Routes[i].Call, "the rows of a Group need the same Call")
+		}
+		s.findAliases(row, []int{i}, &p)
+		for _, problem := range p {
+			problems = append(problems, fmt.Errorf("%q: %s", at, problem))
+		}
+	}
+	return problems
+}
+
+func callOf(row *meaning.Row, inPool bool, p *meaning.Problems) *wire.Call {
+	switch call := wire.CallNamed(row.Request.Call); {
+	case row.Request.Call == "" && inPool:
+		return wire.UpdateNodePool
+	case row.Request.Call == "":
+		return wire.UpdateCluster
+	default:
+		p.Demand(call != nil && call.TakesRows() && inPool == (call != wire.UpdateCluster), "a row at this level cannot be sent by", row.Request.Call)
+		return call
+	}
+}
+
+// findAliases ignores an alias whose target is not in the table, so that either
+// of the two rows can be used without the other.
+func (s *Section) findAliases(row *meaning.Row, steps []int, p *meaning.Problems) {
+	if target, targetSteps := s.Row.Find(row.Spelling.AliasOf); target != nil {
+		p.Demand(row.Type.Scalar() && target.Type == row.Type, "AliasOf must name a scalar of the same Type:", row.Spelling.AliasOf)
+		s.aliases = append(s.aliases, alias{steps, targetSteps})
+	}
+	if row.Type == meaning.Block {
+		for i, f := range row.Fields {
+			s.findAliases(f, append(slices.Clip(steps), i), p)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+)
+
+// Route says which request takes a row, and where.
+type Route struct {
+	Call *Call
+	// Path is the row's JSON path in the call's request.
+	Path string
+}
+
+// source is the part of a row's API path that its route takes: the field
+// itself, or a wrapper message around it.
+type source struct {
+	hops []hop
+	// quoted means that the request takes the number as a string.
+	quoted bool
+}
+
+// CheckRoute returns why child i cannot be sent by a route, or nil.
+func (b *Binding) CheckRoute(i int, route Route) *Misfit {
+	_, misfit := b.source(i, route)
+	return misfit
+}
+
+func (b *Binding) source(i int, route Route) (source, *Misfit) {
+	row, request := b.row.Fields[i], route.Call.requestFor(b.typ)
+	target := locate(request, meaning.Join(route.Call.Envelope, route.Path))
+	if target == nil {
+		return source{}, &Misfit{row.Name, fmt.Sprintf("a %s request has no field %q", route.Call.Name, route.Path), true}
+	}
+	field := target[len(target)-1]
+	for hops := b.children[i].hops; len(hops) > 0; hops = hops[:len(hops)-1] {
+		if sameShape(hops[len(hops)-1].Type, field.Type) {
+			return source{hops, slices.Contains(strings.Split(field.Tag.Get("json"), ",")[1:], "string")}, nil
+		}
+	}
+	return source{}, &Misfit{Path: row.Name, Problem: fmt.Sprintf("a %s request takes a %s at %q, which %q is not", route.Call.Name, field.Type, route.Path, row.API)}
+}
+
+// sameShape compares a field of the caller's struct with one of a request. A
+// struct that is not of the client's package is taken on trust.
+func sameShape(ours, theirs reflect.Type) bool {
+	switch {
+	case ours.Kind() != theirs.Kind():
+		return false
+	case ours.Kind() == reflect.Slice:
+		return sameShape(ours.Elem(), theirs.Elem())
+	case isMessage(ours):
+		return ours == theirs || ours.Elem().PkgPath() != theirs.Elem().PkgPath()
+	default:
+		return true
+	}
+}
+
+// PutChild writes a new value for child i into owner, which is a copy of what
+// GKE holds, and puts the result where the route takes it. Fields that no row
+// maps are thus sent as they are held.
+func (b *Binding) PutChild(body *Body, route Route, owner Object, i int, v meaning.Value) error {
+	row := b.row.Fields[i]
+	from, misfit := b.source(i, route)
+	if misfit != nil {
+		return fmt.Errorf("%s: %s", misfit.Path, misfit.Problem)
+	}
+	if err := b.WriteChild(owner, i, spellNull(row, v), Clear); err != nil {
+		return err
+	}
+	field := owner.v
+	for _, h := range from.hops {
+		if field.IsNil() {
+			field = reflect.Zero(h.Type)
+		} else {
+			field = h.in(field.Elem())
+		}
+	}
+	value, err := encodeField(field, from.quoted)
+	if v.State == meaning.Null && row.Request.Switch != "" {
+		value, err = json.Marshal(map[string]bool{row.Request.Switch: false})
+	}
+	path := route.Path
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && row.Type.Collection() && len(v.Items) == 0 {
+		// An empty wrapper is how protobuf spells an empty list in it.
+		path, value = path[:dot], []byte("{}")
+	}
+	body.Put(meaning.Join(route.Call.Envelope, path), value)
+	return err
+}
+
+// spellNull gives a null scalar the value that absence means, since a request
+// that leaves the field out changes nothing.
+func spellNull(row *meaning.Row, v meaning.Value) meaning.Value {
+	if v.State != meaning.Null || !row.Type.Scalar() {
+		return v
+	}
+	if v = row.Default; !row.HasPresence() && row.Type != meaning.ProtoDuration && row.Type != meaning.Toggle {
+		v.State = meaning.Known
+	}
+	return v
+}
+
+func encodeField(field reflect.Value, quoted bool) ([]byte, error) {
+	switch kind := field.Kind(); {
+	case kind == reflect.Slice && field.IsNil():
+		return []byte("[]"), nil
+	case (kind == reflect.Pointer || kind == reflect.Map) && field.IsNil():
+		return []byte("{}"), nil
+	case kind == reflect.Int64 && quoted:
+		return json.Marshal(strconv.FormatInt(field.Int(), 10))
+	default:
+		return Encode(Object{field})
+	}
+}
