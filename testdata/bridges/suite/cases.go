@@ -40,6 +40,7 @@ func (p place) cases() []testCase {
 	quota, pids := p.pool+" config.kubeletConfig.cpuCfsQuota", p.pool+" config.kubeletConfig.podPidsLimit"
 	taints, labels := p.pool+" config.taints", p.pool+" config.labels"
 	const machine = "machine_type = \"e2-small\"\n"
+	const mixedLimits = "autoscaling {\nmax_node_count = 2\ntotal_max_node_count = 4\n}"
 	named := func(name string, steps ...step) testCase { return testCase{p.name + "/" + name, p.resource, steps} }
 	return []testCase{
 		named("an unwritten quota is not sent",
@@ -81,6 +82,18 @@ func (p place) cases() []testCase {
 		named("labels",
 			step{body: nodes(`labels = { a = "1", b = "1" }`), held: held{labels: `{"a":"1","b":"1"}`}},
 			step{body: nodes(`labels = { a = "2" }`), held: held{labels: `{"a":"2"}`}},
+		),
+		named("a value out of range is refused",
+			step{body: kubelet("pod_pids_limit = 12"), refused: "pod_pids_limit|podPidsLimit"},
+			step{body: kubelet("pod_pids_limit = 2000")},
+			step{body: kubelet("pod_pids_limit = 12"), refused: "pod_pids_limit|podPidsLimit"},
+			step{body: kubelet("pod_pids_limit = 2000"), unsent: "kubeletConfig"},
+		),
+		named("mixed limits are refused",
+			step{body: mixedLimits, refused: "total_max_node_count"},
+			step{body: "autoscaling {\nmax_node_count = 2\n}"},
+			step{body: mixedLimits, refused: "total_max_node_count"},
+			step{body: "autoscaling {\nmax_node_count = 2\n}", unsent: "autoscaling"},
 		),
 		named("an update leaves GKE's defaults unsent",
 			step{unsent: "kubeletConfig"},

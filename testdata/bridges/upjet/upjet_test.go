@@ -31,6 +31,8 @@ func TestUpjet(t *testing.T) {
 		"cached":                            {},
 		"restarting":                        {restarts: true},
 		"late-initialised with ignore list": {lateInitialises: true, ignores: true},
+		"late-initialised":                  {lateInitialises: true},
+		"late-initialised and restarting":   {lateInitialises: true, restarts: true},
 	} {
 		t.Run(name, func(t *testing.T) { suite.Run(t, o.open) })
 	}
@@ -54,6 +56,11 @@ func TestARefusedSpecCanBeDeleted(t *testing.T) {
 		"a range": {provider.NodePoolType, rig.Pool(""), rig.Pool(rig.Block("node_config.kubelet_config", "pod_pids_limit = 12"))},
 		"a cross-field rule": {
 			provider.NodePoolType, rig.Pool(""), rig.Pool(rig.Block("autoscaling", "max_node_count = 2\ntotal_max_node_count = 4")),
+		},
+		"a rule of Autopilot": {
+			provider.ClusterType, rig.Cluster("deletion_protection = false\nenable_autopilot = true"),
+			rig.Cluster("deletion_protection = false\nenable_autopilot = true\n" +
+				rig.Block("cluster_autoscaling.resource_limits", "resource_type = \"cpu\"\nmaximum = 4")),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
