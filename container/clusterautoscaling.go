@@ -51,7 +51,10 @@ func clusterAutoscaling() Field {
 						Description: "What is limited.",
 					},
 					{Name: "minimum", API: "minimum", Type: Int, Default: cty.Zero, Check: amount, Description: "The least, in cores, GB or devices."},
-					{Name: "maximum", API: "maximum", Type: Int, Mode: Required, Check: amount, Description: "The most, in cores, GB or devices."},
+					{
+						Name: "maximum", API: "maximum", Type: Int, Mode: Required, Check: amount, Description: "The most, in cores, GB or devices.",
+						Variants: []Variant{{Place: Autopilot(), Settable: Never, Ignored: []cty.Value{cty.NumberIntVal(unlimited)}}},
+					},
 				},
 			},
 			{
@@ -106,7 +109,7 @@ func clusterAutoscaling() Field {
 					{
 						Name: "enabled", API: "enabled", Type: Bool, Mode: Computed, Default: cty.False,
 						Description: "Whether a cluster that runs only system pods drops to no nodes. Autopilot always does.",
-						Variants:    autopilotDefault(cty.True, cty.False),
+						Variants:    autopilotDefault(cty.True, cty.False, Never),
 					},
 					{
 						Name: "delay", API: "delay", Type: ProtoDuration,
@@ -151,8 +154,8 @@ func autopilotLimits(v Values) error {
 
 // autopilotDefault is for a row whose absence means something else on Autopilot.
 // Release 1 read the standard default there, so configurations have that too.
-func autopilotDefault(actual, standard cty.Value) []Variant {
-	return []Variant{{Place: Autopilot(), Default: actual, Ignored: []cty.Value{standard}}}
+func autopilotDefault(actual, standard cty.Value, settable Settable) []Variant {
+	return []Variant{{Place: Autopilot(), Default: actual, Ignored: []cty.Value{standard}, Settable: settable}}
 }
 
 // onAutopilot is for a row that Autopilot refuses in an update, even unchanged.

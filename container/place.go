@@ -15,7 +15,8 @@ type Variant struct {
 	// Default, if set, takes the place of the row's.
 	Default cty.Value
 	// Ignored lists values that are no change while GKE holds the default or
-	// another of them. Where Settable is Never, they are not sent either.
+	// another of them. Where Settable is Never, they are not sent either, and
+	// nor is an entry of Blocks that has one in a Required child.
 	Ignored []cty.Value
 	// Settable says when a plan may change the row. Writing what GKE has is no change.
 	Settable Settable

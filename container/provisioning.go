@@ -42,7 +42,7 @@ func provisioningDefaults() Field {
 			{
 				Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Default: cty.StringVal("pd-standard"),
 				Description: "The type of the boot disk.",
-				Variants:    autopilotDefault(cty.StringVal("pd-balanced"), cty.StringVal("pd-standard")),
+				Variants:    autopilotDefault(cty.StringVal("pd-balanced"), cty.StringVal("pd-standard"), Always),
 			},
 			{
 				Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
@@ -85,7 +85,7 @@ func provisioningDefaults() Field {
 					{
 						Name: "enable_secure_boot", API: "enableSecureBoot", Type: Bool, Mode: Computed, Default: cty.False,
 						Description: "Whether nodes boot signed software only.",
-						Variants:    autopilotDefault(cty.True, cty.False),
+						Variants:    autopilotDefault(cty.True, cty.False, Always),
 					},
 					{
 						Name: "enable_integrity_monitoring", API: "enableIntegrityMonitoring", Type: Bool, Mode: Computed, Default: cty.True,

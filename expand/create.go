@@ -92,7 +92,7 @@ func toSend(row *meaning.Row, written meaning.Value) meaning.Value {
 	case row.Type == meaning.Block:
 		return fieldsToSend(row, written)
 	case row.Type == meaning.Blocks:
-		written = written.Without(row.Skipped)
+		written = written.Without(row.Skipped).Without(row.UnsendableEntry)
 		for i, entry := range written.Items {
 			// An entry with nothing in it is still an entry.
 			written.Items[i] = meaning.Group(fieldsToSend(row, entry).Items)

@@ -112,3 +112,13 @@ func (r *Row) Ignores(v Value) bool {
 
 // Unsendable reports whether v must stay out of requests in this place.
 func (r *Row) Unsendable(v Value) bool { return r.Variant.Settable == Never && r.Ignores(v) }
+
+// UnsendableEntry reports whether an entry of a list of blocks would lack a Required child.
+func (r *Row) UnsendableEntry(entry Value) bool {
+	for i, f := range r.Fields {
+		if f.Mode == Required && f.Unsendable(entry.At(i)) {
+			return true
+		}
+	}
+	return false
+}

@@ -18,6 +18,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -50,8 +51,8 @@ func TestEmptyLabelsClearNothing(t *testing.T) {
 	}
 }
 
-// Upjet plans before it deletes, so a refusal at plan would hold the resource for good.
-func TestARefusedSpecCanBeDeleted(t *testing.T) {
+// Upjet plans before it deletes, so a refusal at plan holds the resource until the spec is mended.
+func TestARefusedSpecIsDeletedOnceMended(t *testing.T) {
 	for name, c := range map[string]struct{ resourceType, valid, refused string }{
 		"a range": {provider.NodePoolType, rig.Pool(""), rig.Pool(rig.Block("node_config.kubelet_config", "pod_pids_limit = 12"))},
 		"a cross-field rule": {
@@ -70,6 +71,10 @@ func TestARefusedSpecCanBeDeleted(t *testing.T) {
 			if suite.Converge(t, bridge, c.refused) == nil {
 				t.Fatal("the spec was accepted")
 			}
+			if bridge.Destroy() == nil {
+				t.Fatal("the resource was deleted with a refused spec; update docs/bridges.md")
+			}
+			rig.Check(t, suite.Converge(t, bridge, c.valid))
 			suite.Destroy(t, bridge, gke)
 		})
 	}
@@ -78,7 +83,7 @@ func TestARefusedSpecCanBeDeleted(t *testing.T) {
 type options struct {
 	// lateInitialises gives the resource Crossplane's default management policy.
 	lateInitialises bool
-	// ignores keeps the Computed blocks out of late initialisation.
+	// ignores keeps the table's Computed paths out of late initialisation.
 	ignores bool
 	// restarts drops upjet's cached state before every reconcile.
 	restarts bool
@@ -116,10 +121,9 @@ func (o options) open(t *testing.T, resourceType, endpoint string) suite.Bridge 
 	r.config.ExternalName = config.TemplatedStringAsIdentifier("name", ids[resourceType])
 	r.config.ControllerReconcileVersion = r.config.Version //nolint:staticcheck // Upjet still reads it, and its generator sets it so.
 	r.resource.Parameters = jsontree.Object{}
-	for key, s := range r.config.TerraformResource.SchemaMap() {
-		if o.ignores && s.Computed && s.Elem != nil {
-			r.resource.ignored = append(r.resource.ignored, key)
-		}
+	if o.ignores {
+		table := map[string]container.Table{provider.NodePoolType: container.NodePool(), provider.ClusterType: container.Cluster()}[resourceType]
+		r.resource.ignored = rig.Must(table.Patch(container.AddPoolRows())).ComputedPaths()
 	}
 	policies := xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	if !o.lateInitialises {
