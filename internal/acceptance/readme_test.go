@@ -36,17 +36,20 @@ func connect(ctx context.Context, authenticated http.RoundTripper) (*gke.Service
 }
 
 func create(ctx context.Context, d *schema.ResourceData, api *gke.Service, cluster, name string) error {
-	pool := &gke.NodePool{Name: name} // and your own fields
-	if err := expand.Create(pools, d, "", pool); err != nil {
-		return err
-	}
-	call := api.Projects.Locations.Clusters.NodePools.Create(cluster, &gke.CreateNodePoolRequest{NodePool: pool})
-	op, err := container.Start(ctx, call.Context(ctx).Do)
+	calls, id := api.Projects.Locations.Clusters.NodePools, cluster+"/nodePools/"+name
+	pool, err := expand.New(ctx, pools, d, id, &gke.NodePool{Name: name}, // and your own fields
+		func() (*gke.NodePool, error) { return container.Fetch(ctx, calls.Get(id).Context(ctx).Do) },
+		func(pool *gke.NodePool) error {
+			op, err := container.Start(ctx, calls.Create(cluster, &gke.CreateNodePoolRequest{NodePool: pool}).Context(ctx).Do)
+			if err != nil {
+				return err
+			}
+			return container.Wait(ctx, api, cluster, op)
+		})
 	if err != nil {
 		return err
 	}
-	d.SetId(cluster + "/nodePools/" + name)
-	return container.Wait(ctx, api, cluster, op)
+	return flatten.Resource(pools, d, pool)
 }
 
 func read(ctx context.Context, d *schema.ResourceData, api *gke.Service) error {
@@ -85,7 +88,7 @@ func TestReadmeSnippetWorks(t *testing.T) {
 	resource := &schema.Resource{
 		Schema: map[string]*schema.Schema{"name": text, "cluster": text, "location": text},
 		CreateContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			return append(diag.FromErr(create(ctx, d, api, cluster, "p")), reread(ctx, d, nil)...)
+			return diag.FromErr(create(ctx, d, api, cluster, "p"))
 		},
 		UpdateContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 			return append(update(ctx, d, api, cluster), reread(ctx, d, nil)...)
