@@ -91,6 +91,9 @@ func (in *Intent) AlignPools(replan func(pool Site, moved bool) meaning.Value) {
 // written, none counts as declared, and so none can be deleted.
 func (in *Intent) ForgetLegacyEntries() {
 	for site := range in.Root().All() {
+		if site.Role == DefaultPool && in.Record.DefaultPoolGone() {
+			continue // no pool was read, so an empty effective_taints says nothing of the state's age
+		}
 		for i, row := range site.Row.Fields {
 			c := site.At(i)
 			if row.Entries.AllIn == "" || len(c.Prior.Items) == 0 || len(site.Prior.At(site.Row.Index(row.Entries.AllIn)).Items) > 0 {
