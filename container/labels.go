@@ -36,7 +36,7 @@ func labels() Field {
 		Name: "labels", API: "labels", Type: Map, Mode: Computed, Update: "labels.labels",
 		Check:       kubernetesValue().WithKeys(kubernetesKey()),
 		Description: "The nodes' Kubernetes labels. {} removes them all.",
-		Owned:       []string{"sandbox.gke.io/runtime"},
+		Owned:       []string{sandboxLabel},
 	}
 }
 

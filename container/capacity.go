@@ -1,0 +1,88 @@
+package container
+
+import "github.com/hashicorp/go-cty/cty"
+
+// placementRows has the rows of a pool that say where its nodes go.
+func placementRows() []Field {
+	return []Field{
+		{
+			Name: "node_locations", API: "locations", Type: Strings, Mode: Computed, Update: "locations", Entries: Entries{Order: AsSet},
+			Description: "The zones that have nodes. Taking one out deletes its nodes.",
+			Docs:        Docs{Absent: "the cluster's zones"},
+		},
+		fixed(Field{
+			Name: "placement_policy", API: "placementPolicy", Type: Block,
+			Description: "How close to each other the nodes are.",
+			Fields: []Field{
+				{
+					Name: "type", API: "type", Type: String, Check: Enum("COMPACT"), Spelling: Spelling{Unset: "TYPE_UNSPECIFIED"},
+					Description: "Set to keep the nodes close together.",
+				},
+				{Name: "policy_name", API: "policyName", Type: String, Spelling: Spelling{Same: sameResource}, Description: "A resource policy of your own."},
+				{Name: "tpu_topology", API: "tpuTopology", Type: String, Description: `The shape of a TPU slice, such as "2x2x2".`},
+			},
+		}),
+		fixed(Field{
+			Name: "queued_provisioning", API: "queuedProvisioning", Type: Block,
+			Description: "Gets nodes through a queue, all at once. GKE then adds a taint.",
+			Fields:      []Field{enabled("Whether nodes come only by a ProvisioningRequest.")},
+		}),
+	}
+}
+
+// capacityRows has the rows of node_config that say on what terms it gets machines.
+func capacityRows() []Field {
+	return []Field{
+		fixed(Field{Name: "spot", API: "spot", Type: Bool, Default: cty.False, Description: "Whether the nodes are Spot VMs."}),
+		fixed(Field{Name: "preemptible", API: "preemptible", Type: Bool, Default: cty.False, Description: "Whether the nodes are preemptible VMs."}),
+		fixed(Field{
+			Name: "flex_start", API: "flexStart", Type: Bool, Send: SendZero, Default: cty.False,
+			Description: "Whether the nodes are flex-start VMs, which wait for capacity and run for a limited time.",
+		}),
+		fixed(Field{
+			Name: "max_run_duration", API: "maxRunDuration", Type: ProtoDuration, Check: anyDuration(),
+			Description: "How long a node may exist.",
+			Docs:        Docs{Absent: "no limit"},
+		}),
+		{
+			// A request that leaves the field out changes nothing, so the row cannot be Resettable.
+			Name: "consolidation_delay", API: "consolidationDelay", Type: ProtoDuration, Mode: Computed, Check: anyDuration(), Update: "consolidationDelay",
+			Description: "How long the autoscaler leaves an underused node. No request is known to clear it.",
+			Docs:        Docs{Absent: "depends on the autoscaling profile"},
+		},
+		fixed(Field{
+			Name: "reservation_affinity", API: "reservationAffinity", Type: Block,
+			Description: "Which Compute Engine reservations the nodes use.",
+			Fields: []Field{
+				{
+					Name: "consume_reservation_type", API: "consumeReservationType", Type: String, Default: cty.StringVal("ANY_RESERVATION"),
+					Check:       Enum("NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION", "ANY_RESERVATION_THEN_FAIL"),
+					Spelling:    Spelling{Unset: "UNSPECIFIED"},
+					Description: "Whether they use none, any that fits or a named one.",
+				},
+				{Name: "key", API: "key", Type: String, Description: "The label by which a reservation is named."},
+				{Name: "values", API: "values", Type: Strings, Entries: Entries{Order: AsSet}, Description: "The values of that label."},
+			},
+		}),
+		fixed(Field{Name: "node_group", API: "nodeGroup", Type: String, Description: "The sole-tenant node group that hosts the nodes."}),
+		fixed(Field{
+			Name: "sole_tenant_config", API: "soleTenantConfig", Type: Block,
+			Description: "Which shared sole-tenant node groups host the nodes.",
+			Fields: []Field{
+				{Name: "min_node_cpus", API: "minNodeCpus", Type: Int, Check: count(1), Description: "The fewest vCPUs that a node gets on an overcommitted host."},
+				{
+					Name: "node_affinity", API: "nodeAffinities", Type: Blocks, Entries: Entries{Order: AsSet},
+					Description: "A condition on the labels of a host.",
+					Fields: []Field{
+						{Name: "key", API: "key", Type: String, Mode: Required, Description: "The label's key."},
+						{
+							Name: "operator", API: "operator", Type: String, Mode: Required, Check: Enum("IN", "NOT_IN"),
+							Description: "Whether the label must have one of the values, or none.",
+						},
+						{Name: "values", API: "values", Type: Strings, Mode: Required, Description: "The values."},
+					},
+				},
+			},
+		}),
+	}
+}

@@ -1,0 +1,121 @@
+package container
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/go-cty/cty"
+)
+
+func bootDiskRows() []Field {
+	// GKE's least size depends on the version, and older pools have 10 GB.
+	size := count(10)
+	return []Field{
+		{
+			Name: "disk_size_gb", API: "diskSizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
+			Update: "diskSizeGb", Request: withMachine,
+			Description: "The size of the boot disk, in GB.",
+		},
+		{
+			Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Update: "diskType", Request: withMachine,
+			Description: "The type of the boot disk.",
+			Docs:        Docs{Absent: "depends on the machine type"},
+		},
+		{
+			Name: "boot_disk", API: "bootDisk", Type: Block, Mode: Computed, Update: "bootDisk", Request: withMachine,
+			Description: "The boot disk.",
+			Fields: []Field{
+				{
+					Name: "size_gb", API: "sizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
+					Spelling:    Spelling{AliasOf: "disk_size_gb"},
+					Description: "Its size, in GB.",
+				},
+				{
+					Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Spelling: Spelling{AliasOf: "disk_type"},
+					Description: "Its type.",
+					Docs:        Docs{Absent: "depends on the machine type"},
+				},
+				{
+					Name: "provisioned_iops", API: "provisionedIops", Type: Int, Mode: Computed, Check: count(1),
+					Description: "The operations a second that a Hyperdisk is sized for.",
+				},
+				{
+					Name: "provisioned_throughput", API: "provisionedThroughput", Type: Int, Mode: Computed, Check: count(1),
+					Description: "The MiB a second that a Hyperdisk is sized for.",
+				},
+			},
+		},
+		{
+			// A request cannot carry an empty list, so the row cannot be Resettable.
+			Name: "storage_pools", API: "storagePools", Type: Strings, Mode: Computed, Update: "storagePools", Request: withMachine,
+			Description: "The storage pools that the boot disks come from. No request is known to clear them.",
+		},
+		fixed(Field{Name: "boot_disk_kms_key", API: "bootDiskKmsKey", Type: String, Description: "The Cloud KMS key that encrypts the boot disk."}),
+		fixed(Field{
+			Name: "enable_confidential_storage", API: "enableConfidentialStorage", Type: Bool, Default: cty.False,
+			Description: "Whether a Hyperdisk boot disk is in confidential mode.",
+		}),
+	}
+}
+
+func extraDiskRows() []Field {
+	// Machines with a fixed number of SSDs get them for a count of 0, so 0 has to mean unset.
+	ssds := func(description string) Field {
+		return Field{
+			Name: "local_ssd_count", API: "localSsdCount", Type: Int, Check: count(1), Description: description,
+			Docs: Docs{Absent: "those that come with the machine type, if any"},
+		}
+	}
+	return []Field{
+		fixed(Field{Name: "local_ssd_count", API: "localSsdCount", Type: Int, Check: count(1), Description: "How many SCSI local SSDs a node has."}),
+		fixed(Field{
+			Name: "local_ssd_encryption_mode", API: "localSsdEncryptionMode", Type: String, Default: cty.StringVal("STANDARD_ENCRYPTION"),
+			Check: Enum("STANDARD_ENCRYPTION", "EPHEMERAL_KEY_ENCRYPTION"), Spelling: Spelling{Unset: "LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED"},
+			Description: "Whether the key of the local SSDs is Google's or lives only as long as the node.",
+		}),
+		fixed(Field{
+			Name: "ephemeral_storage_local_ssd_config", API: "ephemeralStorageLocalSsdConfig", Type: Block,
+			Description: "Local SSDs as the pods' ephemeral storage.",
+			Fields: []Field{
+				ssds("How many SSDs back the storage."),
+				{Name: "data_cache_count", API: "dataCacheCount", Type: Int, Check: count(1), Description: "How many SSDs cache persistent disks."},
+				{
+					Name: "ephemeral_capacity_gb", API: "ephemeralCapacityGb", Type: Int, Check: count(1),
+					Description: "How many GB go to ephemeral storage when the rest is raw block storage.",
+				},
+			},
+		}),
+		fixed(Field{
+			Name: "local_nvme_ssd_block_config", API: "localNvmeSsdBlockConfig", Type: Block,
+			Description: "Local SSDs as raw block devices.",
+			Fields:      []Field{ssds("How many such SSDs a node has.")},
+		}),
+		fixed(Field{
+			Name: "secondary_boot_disks", API: "secondaryBootDisks", Type: Blocks, Check: Between(0, 127),
+			Description: "Disks of preloaded data or container images.",
+			Fields: []Field{
+				{
+					Name: "disk_image", API: "diskImage", Type: String, Mode: Required, Spelling: Spelling{Same: sameResource},
+					Description: "The image that the disk is made from.",
+				},
+				{
+					Name: "mode", API: "mode", Type: String, Check: Enum("CONTAINER_IMAGE_CACHE"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"},
+					Description: "Set if the disk holds container images.",
+				},
+			},
+		}),
+	}
+}
+
+func localSSDRule() Rule {
+	const scsi, ephemeral = "local_ssd_count", "ephemeral_storage_local_ssd_config.local_ssd_count"
+	return Rule{
+		Description: fmt.Sprintf("`%s` does not go with `%s`.", scsi, ephemeral),
+		Reads:       []string{scsi, ephemeral},
+		Check: func(v Values) error {
+			if v.Written(scsi) && v.Written(ephemeral) {
+				return fmt.Errorf("%s (%d) and %s (%d) cannot both be set", scsi, v.Int(scsi), ephemeral, v.Int(ephemeral))
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,90 @@
+package container
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/go-cty/cty"
+)
+
+const sandboxLabel = "sandbox.gke.io/runtime"
+
+func securityRows() []Field {
+	return []Field{
+		fixed(Field{
+			Name: "service_account", API: "serviceAccount", Type: String, Default: cty.StringVal("default"),
+			Description: "The account that the nodes run as.",
+		}),
+		fixed(Field{
+			Name: "oauth_scopes", API: "oauthScopes", Type: Strings, Owned: addedScopes(),
+			Entries: Entries{Order: AsSet}, Spelling: Spelling{Canonical: scopeURL},
+			Description: `The nodes' OAuth scopes, as URLs or as short names such as "storage-ro".`,
+			Docs:        Docs{Absent: "GKE fills in a list"},
+		}),
+		{
+			Name: "workload_metadata_config", API: "workloadMetadataConfig", Type: Block, Mode: Computed, Update: "workloadMetadataConfig",
+			Request:     Request{Recreates: true},
+			Description: "What pods see of the metadata server.",
+			Docs:        Docs{Excused: map[string]string{"nodeMetadata": "It is v1beta1's older name for `mode`."}},
+			Fields: []Field{{
+				Name: "mode", API: "mode", Type: String, Mode: Computed,
+				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"},
+				Description: "Whether pods reach the node's own metadata server or that of Workload Identity.",
+				Docs:        Docs{Absent: "GKE_METADATA if the cluster has Workload Identity"},
+			}},
+		},
+		fixed(shieldedInstance()),
+		{
+			Name: "confidential_nodes", API: "confidentialNodes", Type: Block, Mode: Computed, Update: "confidentialNodes",
+			Request:     Request{Recreates: true},
+			Description: "Encryption of the nodes' memory.",
+			Fields: []Field{
+				enabled("Whether the nodes are Confidential VMs."),
+				fixed(Field{
+					Name: "confidential_instance_type", API: "confidentialInstanceType", Type: String, Default: cty.StringVal("SEV"),
+					Check: Enum("SEV", "SEV_SNP", "TDX"), Spelling: Spelling{Unset: "CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED"},
+					Description: "The technology that encrypts it.",
+				}),
+			},
+		},
+		fixed(Field{
+			Name: "sandbox_config", API: "sandboxConfig", Type: Block,
+			Description: "Lets pods run in a sandbox. GKE then adds a taint and a label.",
+			Docs:        Docs{Excused: map[string]string{"sandboxType": "It is v1beta1's older name for `type`."}},
+			Fields: []Field{{
+				Name: "type", API: "type", Type: String, Mode: Required, Check: Enum("GVISOR", "MICROVM"),
+				Description: "The kind of sandbox.",
+			}},
+		}),
+	}
+}
+
+func shieldedInstance() Field {
+	return Field{
+		Name: "shielded_instance_config", API: "shieldedInstanceConfig", Type: Block, Mode: Computed, Literal: true,
+		Description: "Shielded VM features.",
+		Fields: []Field{
+			{
+				Name: "enable_secure_boot", API: "enableSecureBoot", Type: Bool, Mode: Computed, Default: cty.False,
+				Description: "Whether nodes boot signed software only.",
+				Variants:    autopilotDefault(cty.True, cty.False, Always),
+			},
+			{
+				Name: "enable_integrity_monitoring", API: "enableIntegrityMonitoring", Type: Bool, Mode: Computed, Default: cty.True,
+				Description: "Whether each boot is compared with a trusted baseline.",
+			},
+		},
+	}
+}
+
+func sandboxLabelRule() Rule {
+	return onCreate(Rule{
+		Description: "A new pool takes the label `" + sandboxLabel + "` only together with `sandbox_config`.",
+		Reads:       []string{"labels", "sandbox_config"},
+		Check: func(v Values) error {
+			if _, labelled := v.Map("labels")[sandboxLabel]; labelled && !v.Written("sandbox_config") {
+				return fmt.Errorf("labels has %q, which only GKE may set: add a sandbox_config block, or remove the label", sandboxLabel)
+			}
+			return nil
+		},
+	})
+}
