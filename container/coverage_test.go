@@ -1,7 +1,9 @@
 package container
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,26 +11,35 @@ import (
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
-	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
-// unmapped lists the fields of a message that no row maps or excuses.
-func unmapped(n *meaning.Row, message reflect.Type, prefix string) []string {
+func patched(t *testing.T, table Table, patches ...Patch) Table {
+	t.Helper()
+	table, err := table.Patch(patches...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+// unmapped lists the fields of a message that no row of the block maps or excuses.
+func unmapped(block Field, message reflect.Type, prefix string) []string {
 	var missing []string
-	for name, field := range wire.LayoutOf(message).Fields {
-		api, inner := prefix+name, field.Type
+	fields := wire.LayoutOf(message).Fields
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		api, inner := prefix+name, fields[name].Type
 		for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
 			inner = inner.Elem()
 		}
-		found := n.Request.Switch == api || n.Docs.Excused[api] != ""
-		for _, f := range n.Fields {
+		found := block.Request.Switch == api || block.Docs.Excused[api] != ""
+		for _, f := range block.Fields {
 			switch {
 			case f.API == api && f.Fields != nil:
 				missing = append(missing, unmapped(f, inner, "")...)
 			case strings.HasPrefix(f.API, api+".") && !found:
-				missing = append(missing, unmapped(n, inner, api+".")...)
-			case f.API != api:
+				missing = append(missing, unmapped(block, inner, api+".")...)
+			case f.API != api && !strings.HasPrefix(f.API, api+"."):
 				continue
 			}
 			found = true
@@ -45,13 +56,11 @@ func TestEveryAPIFieldIsMappedOrExcused(t *testing.T) {
 		rows     Field
 		messages []reflect.Type
 	}{
-		{kubeletConfig(), []reflect.Type{reflect.TypeFor[gke.NodeKubeletConfig](), reflect.TypeFor[beta.NodeKubeletConfig]()}},
-		{autoscaling(), []reflect.Type{reflect.TypeFor[gke.NodePoolAutoscaling](), reflect.TypeFor[beta.NodePoolAutoscaling]()}},
+		{*patched(t, NodePool(), AddPoolRows()).rows, []reflect.Type{reflect.TypeFor[gke.NodePool](), reflect.TypeFor[beta.NodePool]()}},
 		{clusterAutoscaling(), []reflect.Type{reflect.TypeFor[gke.ClusterAutoscaling](), reflect.TypeFor[beta.ClusterAutoscaling]()}},
-		{taint(), []reflect.Type{reflect.TypeFor[gke.NodeTaint](), reflect.TypeFor[beta.NodeTaint]()}},
 	} {
 		for _, message := range c.messages {
-			if missing := unmapped(new(compiler).row(c.rows, nil, ""), message, ""); missing != nil {
+			if missing := unmapped(c.rows, message, ""); missing != nil {
 				t.Errorf("%s: add a row for %q, or excuse them; see CONTRIBUTING.md", message.PkgPath(), missing)
 			}
 		}
@@ -59,13 +68,9 @@ func TestEveryAPIFieldIsMappedOrExcused(t *testing.T) {
 }
 
 func TestAFieldWithoutARowIsNoticed(t *testing.T) {
-	table, err := ClusterAutoscaling().Patch(Remove("compute_class"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	root := new(compiler).row(*table.rows, nil, "")
-	got := unmapped(root, reflect.TypeFor[gke.ClusterAutoscaling](), "")
-	if diff := cmp.Diff([]string{"DefaultComputeClassConfig.computeClass"}, got); diff != "" {
+	table := patched(t, NodePool(), AddPoolRows(), Remove("min_provision_nodes"), Remove("tags"), Remove("guest_accelerator.gpu_partition_size"))
+	want := []string{"BestEffortProvisioning.minProvisionNodes", "AcceleratorConfig.gpuPartitionSize", "NodeConfig.tags"}
+	if diff := cmp.Diff(want, unmapped(*table.rows, reflect.TypeFor[gke.NodePool](), "")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -96,6 +96,7 @@ func poolUpgradeSettings() Field {
 		limit := &settings.Fields[settings.index(name)]
 		limit.Mode, limit.Send, limit.Default = Computed, SendZero, cty.Zero
 	}
+	settings.Fields = resettable(settings.Fields)
 	return settings
 }
 

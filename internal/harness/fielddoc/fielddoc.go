@@ -1,10 +1,8 @@
-// Package fielddoc writes docs/fields.md from the tables.
+// Package fielddoc writes the field reference, docs/fields.md and docs/fields, from the tables.
 package fielddoc
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,133 +11,110 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
+const generated = "Generated from the tables by `go test ./internal/harness/fielddoc -update`."
+
 const preface = `# Fields
 
-Generated from the tables by ` + "`go test ./internal/harness/fielddoc -update`" + `.
+` + generated + `
+
+## Reading the tables
 
 - **Absent** is what GKE does without the field. Where it is a value, the state reads that value, and writing it plans nothing.
-- **Removal** is what taking the attribute out of the configuration does: it *resets* to the absent meaning, or *keeps* what GKE holds. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.
-- **Re-creates** says whether a change re-creates the nodes.
+- **Removal** is what taking the attribute out of the configuration does. It *resets* to the absent meaning, or *keeps* what GKE holds. *Resets if written* clears a value that the configuration once had, and keeps one that was set elsewhere. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.
+- **Change** is what a new value does. It is applied *in place*, or *re-creates nodes* one by one, or *replaces the pool*, which for an inline pool or a cluster's ` + "`node_config`" + ` means the cluster. A value that counts at *creation only* is no change afterwards.
 - ` + "`\"\"`, `[]`" + ` and a ` + "`0`" + ` outside the allowed range count as unset.
 
-A cluster has the node pool's ` + "`node_config`" + ` for its default pool, and both blocks in each ` + "`node_pool`" + `.
+` + "`container.NodePool()` has `autoscaling` and, in `node_config`, `kubelet_config`, `labels`, `taint` and `effective_taints`. " +
+	"`container.AddPoolRows` adds the other attributes of a pool. A cluster has `node_config` for its default pool, and all of a pool in each `node_pool`." + `
+
+## Pages
+
+| Page | Attributes and blocks |
+|---|---|
 `
 
-// Markdown returns the page.
-func Markdown() (string, error) {
+// ownPages lists the blocks that are too long to share the page of what encloses them.
+var ownPages = []string{"node_config", "kubelet_config", "linux_node_config", "containerd_config", "network_config", "cluster_autoscaling"}
+
+// reference collects the pages, by their paths under docs.
+type reference struct {
+	index strings.Builder
+	pages map[string]string
+}
+
+// Pages returns the text of each page, by its path under docs.
+func Pages() (map[string]string, error) {
+	whole, err := container.NodePool().Patch(container.AddPoolRows())
+	if err != nil {
+		return nil, err
+	}
+	pool, err := topology.Of(whole)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := topology.Of(container.Cluster())
+	if err != nil {
+		return nil, err
+	}
+	ref := reference{pages: map[string]string{}}
+	ref.index.WriteString(preface)
+	ref.page("node_pool", "", *pool.Top.Row, "The attributes of a node pool, as a resource or inline.")
+	rest := *cluster.Top.Row
+	rest.Fields = nil
+	for _, f := range cluster.Top.Row.Fields {
+		if f.Name == "node_config" || f.Name == "node_pool" {
+			// They are described with the pool, so only what is particular to a cluster stays.
+			f = &meaning.Row{Name: f.Name, Type: f.Type, Mode: f.Mode, Description: f.Description, Variants: f.Variants}
+		}
+		rest.Fields = append(rest.Fields, f)
+	}
+	ref.page("cluster", "", rest, "The attributes of a cluster. Its `node_config` is [that of a pool](node_config.md), and each `node_pool` is [a pool](node_pool.md) with a `name`.")
+	ref.pages["fields.md"] = ref.index.String()
+	return ref.pages, nil
+}
+
+func hasOwnPage(row *meaning.Row) bool { return row.Fields != nil && slices.Contains(ownPages, row.Name) }
+
+func (ref *reference) page(name, path string, block meaning.Row, introduction string) {
 	var out strings.Builder
-	out.WriteString(preface)
-	for _, table := range []container.Table{container.NodePool(), container.Cluster()} {
-		resource, err := topology.Of(table)
-		if err != nil {
-			return "", err
-		}
-		root := resource.Top.Row
-		for _, f := range root.Fields {
-			if f.API != "nodePools" && f.API != "nodeConfig" {
-				section(&out, f, f.Name)
-			}
-		}
-		if len(root.Rules) > 0 {
-			out.WriteString("\n## The cluster as a whole\n")
-			notes(&out, root)
-		}
-	}
-	return out.String(), nil
-}
+	fmt.Fprintf(&out, "# %s\n\n%s [Fields](../fields.md) explains the columns.\n\n%s\n", name, generated, introduction)
+	body(&out, &block, path)
+	ref.pages["fields/"+name+".md"] = out.String()
 
-func section(out *strings.Builder, n *meaning.Row, path string) {
-	fmt.Fprintf(out, "\n## %s\n\n%s Removing it %s.\n", path, n.Description, map[string]string{
-		"resets": "resets what it holds", "keeps": "keeps what GKE holds",
-	}[removal(n)])
-	if slices.ContainsFunc(n.Fields, inTable) {
-		out.WriteString("\n| Attribute | API | Type | Allowed | Absent | Removal | Re-creates | Meaning |\n|---|---|---|---|---|---|---|---|\n")
-	}
-	for _, f := range n.Fields {
-		if inTable(f) {
-			fmt.Fprintf(out, "| `%s` | `%s` | %s | %s | %s | %s | %s | %s |\n", f.Name, f.API, typeNames[f.Type],
-				strings.ReplaceAll(f.Allowed(), "*", `\*`), absent(f), removal(f), recreates(f), strings.ReplaceAll(f.Description, "*", `\*`))
-		}
-	}
-	notes(out, n)
-	for _, f := range n.Fields {
-		if !inTable(f) {
-			section(out, f, path+"."+f.Name)
+	here := slices.DeleteFunc(slices.Clone(block.Fields), hasOwnPage)
+	fmt.Fprintf(&ref.index, "| [%s](fields/%[1]s.md) | %s |\n", name, quoted(names(here), ", "))
+	for _, f := range block.Fields {
+		if hasOwnPage(f) {
+			ref.page(f.Name, meaning.Join(path, f.Name), *f, f.Description)
 		}
 	}
 }
 
-func inTable(n *meaning.Row) bool { return n.Fields == nil || n.Mode == meaning.Output }
-
-func notes(out *strings.Builder, n *meaning.Row) {
-	var lines []string
-	if n.Request.Switch != "" {
-		lines = append(lines, fmt.Sprintf("The API's `%s` is the block's presence.", n.Request.Switch))
+// body describes a block's children in a table, and then each block among them.
+func body(out *strings.Builder, block *meaning.Row, path string) {
+	out.WriteString("\n| Attribute | API | Type | Allowed | Absent | Removal | Change | Meaning |\n|---|---|---|---|---|---|---|---|\n")
+	for _, f := range block.Fields {
+		out.WriteString(tableLine(f, meaning.Join(path, f.Name)))
 	}
-	if n.Key != nil {
-		lines = append(lines, "The block repeats, in any order. No two may have the same "+names(n, func(i int) bool { return slices.Contains(n.Key, i) })+".")
-	}
-	if n.Literal {
-		lines = append(lines, "GKE takes this block literally, so a flag that is not written is sent with its default.")
-	}
-	for _, r := range n.Rules {
-		lines = append(lines, r.Description)
-	}
-	for _, f := range append([]*meaning.Row{n}, n.Fields...) {
-		if f.Owned != nil && (f == n || inTable(f)) {
-			lines = append(lines, fmt.Sprintf("GKE adds these to `%s` by itself: `%s`.", f.Name, strings.Join(f.Owned, "`, `")))
-		}
-		if f != n && f.OneOf != "" {
-			lines = append(lines, "Writing one of "+names(n, func(i int) bool { return n.Fields[i].OneOf == f.OneOf })+" clears the other.")
-		}
-	}
-	for _, api := range slices.Sorted(maps.Keys(n.Docs.Excused)) {
-		lines = append(lines, fmt.Sprintf("The API's `%s` has no attribute. %s", api, n.Docs.Excused[api]))
-	}
-	if lines = slices.Compact(lines); len(lines) > 0 {
+	if lines := notes(block); lines != nil {
 		out.WriteString("\n- " + strings.Join(lines, "\n- ") + "\n")
 	}
-}
-
-func names(n *meaning.Row, include func(int) bool) string {
-	var list []string
-	for i, f := range n.Fields {
-		if include(i) {
-			list = append(list, "`"+f.Name+"`")
+	for _, f := range block.Fields {
+		if at := meaning.Join(path, f.Name); f.Fields != nil && !hasOwnPage(f) {
+			fmt.Fprintf(out, "\n## %s\n\n%s\n", at, f.Description)
+			body(out, f, at)
 		}
 	}
-	return strings.Join(list, " and ")
 }
 
-var typeNames = map[meaning.Type]string{
-	meaning.Bool: "bool", meaning.Int: "number", meaning.Float: "number", meaning.String: "string", meaning.Caseless: "string, any case",
-	meaning.Toggle: "string", meaning.Duration: "string", meaning.ProtoDuration: "string, sent in seconds", meaning.Quantity: "string",
-	meaning.Percent: "string", meaning.CPUSet: "string", meaning.Strings: "list, any order", meaning.Map: "map",
-	meaning.Block: "list of objects", meaning.Blocks: "list of objects",
-}
-
-func absent(n *meaning.Row) string {
-	switch {
-	case n.Mode == meaning.Output, n.Mode == meaning.Required:
-		return ""
-	case n.Default.State == meaning.Known:
-		return "`" + n.Format(n.Default) + "`"
-	default:
-		return cmp.Or(n.Docs.Absent, "unset")
+func names(rows []*meaning.Row) []string {
+	list := make([]string, len(rows))
+	for i, row := range rows {
+		list[i] = row.Name
 	}
+	return list
 }
 
-func removal(n *meaning.Row) string {
-	return map[meaning.Mode]string{meaning.Optional: "resets", meaning.Computed: "keeps", meaning.Required: "required", meaning.Output: "read-only"}[n.Mode]
-}
-
-func recreates(n *meaning.Row) string {
-	switch {
-	case n.Mode == meaning.Output:
-		return ""
-	case n.Recreates:
-		return "yes"
-	default:
-		return "no"
-	}
+func quoted(words []string, separator string) string {
+	return "`" + strings.Join(words, "`"+separator+"`") + "`"
 }
