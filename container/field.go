@@ -45,6 +45,7 @@ type Field struct {
 	// Update is needed by a row that sits directly in a resource or in
 	// node_config: the JSON path that takes it in a nodePools.update request, in
 	// the "update" of a clusters.update request, or in the request of Request.Call.
+	// It is "." for a Block whose children are fields of the request itself.
 	Update string
 	// ForceNew takes the place of Update for a row that cannot change. With Mode
 	// Computed, only a written, different value replaces the resource.

@@ -14,9 +14,14 @@ import (
 // Route says which request takes a row, and where.
 type Route struct {
 	Call *Call
-	// Path is the row's JSON path in the call's request.
+	// Path is the row's JSON path in the call's request, or Spread.
 	Path string
 }
+
+// Spread is the Path of a block whose children are fields of the request itself.
+const Spread = "."
+
+func (r Route) of(child *meaning.Row) Route { return Route{r.Call, child.API} }
 
 // source is the part of a row's API path that its route takes: the field
 // itself, or a wrapper message around it.
@@ -28,8 +33,18 @@ type source struct {
 
 // CheckRoute returns why child i cannot be sent by a route, or nil.
 func (b *Binding) CheckRoute(i int, route Route) *Misfit {
-	_, misfit := b.source(i, route)
-	return misfit
+	row := b.row.Fields[i]
+	if route.Path != Spread || row.Type != meaning.Block {
+		_, misfit := b.source(i, route)
+		return misfit
+	}
+	for j, child := range row.Fields {
+		if misfit := b.Child(i).CheckRoute(j, route.of(child)); misfit != nil {
+			misfit.Path = meaning.Join(row.Name, misfit.Path)
+			return misfit
+		}
+	}
+	return nil
 }
 
 func (b *Binding) source(i int, route Route) (source, *Misfit) {
@@ -67,6 +82,9 @@ func sameShape(ours, theirs reflect.Type) bool {
 // maps are thus sent as they are held.
 func (b *Binding) PutChild(body *Body, route Route, owner Object, i int, v meaning.Value) error {
 	row := b.row.Fields[i]
+	if route.Path == Spread && row.Type == meaning.Block {
+		return b.spreadChild(body, route, owner, i, v)
+	}
 	from, misfit := b.source(i, route)
 	if misfit != nil {
 		return fmt.Errorf("%s: %s", misfit.Path, misfit.Problem)
@@ -92,6 +110,18 @@ func (b *Binding) PutChild(body *Body, route Route, owner Object, i int, v meani
 		path, value = path[:dot], []byte("{}")
 	}
 	body.Put(meaning.Join(route.Call.Envelope, path), value)
+	return err
+}
+
+func (b *Binding) spreadChild(body *Body, route Route, owner Object, i int, v meaning.Value) error {
+	row := b.row.Fields[i]
+	// Writing the block first gives its children a message to be in.
+	err := b.WriteChild(owner, i, meaning.Group(v.Items), Clear)
+	for j, child := range row.Fields {
+		if err == nil && v.At(j).State == meaning.Known {
+			err = b.Child(i).PutChild(body, route.of(child), owner.At(row.API), j, v.At(j))
+		}
+	}
 	return err
 }
 
