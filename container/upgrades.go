@@ -95,6 +95,7 @@ func poolUpgradeSettings() Field {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
 		limit := &settings.Fields[settings.index(name)]
 		limit.Mode, limit.Send, limit.Default = Computed, SendZero, cty.Zero
+		limit.Request.NotWith = `strategy = "BLUE_GREEN"`
 	}
 	settings.Fields = resettable(settings.Fields)
 	return settings

@@ -69,8 +69,8 @@ func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Ch
 		items[i] = m.merge(row, held.At(i), child)
 	}
 	for i, row := range block.Fields {
-		// GKE may have switched to another member since the plan.
-		if !row.Changed(c.At(i)) && block.HasRival(i, meaning.Group(items)) {
+		// GKE may have switched to another member of a one-of since the plan.
+		if !row.Changed(c.At(i)) && (block.HasRival(i, meaning.Group(items)) || block.RuledOut(i, c)) {
 			items[i] = meaning.Value{}
 		}
 		if j := block.Index(row.Request.Needs); j >= 0 && items[i].State == meaning.Known && items[j].State == meaning.Null {

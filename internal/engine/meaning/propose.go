@@ -1,6 +1,9 @@
 package meaning
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Keeps reports whether a configuration leaves the row's prior value alone.
 func (r *Row) Keeps(config, prior Value) bool {
@@ -95,6 +98,18 @@ func (r *Row) withOwned(config, prior Value) Value {
 // of its one-of.
 func (r *Row) Displaced(i int, block Value) bool {
 	return r.Fields[i].IsUnset(block.At(i)) && r.HasRival(i, block)
+}
+
+// RuledOut reports whether a change to a block gives a sibling of child i the
+// value in that child's Request.NotWith.
+func (r *Row) RuledOut(i int, c Change) bool {
+	name, value, _ := strings.Cut(r.Fields[i].Request.NotWith, " = ")
+	j := r.Index(name)
+	if j < 0 {
+		return false
+	}
+	sibling := r.Fields[j]
+	return sibling.Changed(c.At(j)) && sibling.Format(sibling.Effective(c.Planned.At(j))) == value
 }
 
 // HasRival reports whether block sets another member of child i's one-of.

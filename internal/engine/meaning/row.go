@@ -137,6 +137,7 @@ type Request struct {
 	Kept          bool
 	OmitUnchanged bool
 	Needs         string
+	NotWith       string
 	Switch        string
 	InputOnly     bool
 }
