@@ -17,6 +17,11 @@ func placementRows() []Field {
 				{
 					Name: "type", API: "type", Type: String, Check: Enum("COMPACT"), Spelling: Spelling{Unset: "TYPE_UNSPECIFIED"},
 					Description: "Set to keep the nodes close together.",
+					// GKE may report no type beside a named policy, though upstream requires one.
+					Variants: []Variant{{
+						Place:   Place{Name: "pools with a named policy", Flags: map[string]string{"placement_policy.policy_name": "placementPolicy.policyName"}},
+						Ignored: []cty.Value{cty.StringVal("COMPACT")},
+					}},
 				},
 				{Name: "policy_name", API: "policyName", Type: String, Spelling: Spelling{Same: sameResource}, Description: "A resource policy of your own."},
 				{Name: "tpu_topology", API: "tpuTopology", Type: String, Description: `The shape of a TPU slice, such as "2x2x2".`},

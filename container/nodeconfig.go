@@ -49,6 +49,11 @@ func machineRows() []Field {
 					Check: Enum("ARCHITECTURAL", "STANDARD", "ENHANCED"), Spelling: Spelling{Unset: "PERFORMANCE_MONITORING_UNIT_UNSPECIFIED"},
 					Description: "Which of the CPU's performance counters the nodes can read.",
 					Docs:        Docs{Absent: "none"},
+					// Upstream takes an absent level for STANDARD, so its users may have written that on any pool.
+					Variants: []Variant{{
+						Place:   Place{Name: "pools with this block", Flags: map[string]string{"advanced_machine_features": "advancedMachineFeatures"}},
+						Ignored: []cty.Value{cty.StringVal("STANDARD")},
+					}},
 				},
 			},
 		}),

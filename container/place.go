@@ -38,8 +38,8 @@ const (
 type Place struct {
 	// Name identifies the place, and completes the sentence "It is not allowed on ...".
 	Name string
-	// Flags maps the Terraform name of a bool or a block to its JSON path. Each is
-	// looked for in the blocks around the row, from the nearest to the resource,
+	// Flags maps the Terraform name of a bool, a string or a block to its JSON path.
+	// Each is looked for in the blocks around the row, from the nearest to the resource,
 	// and need not be a row. Where none has it, the place is not known to fit.
 	Flags map[string]string
 	// Unless turns the place into that in which none of the flags is set.

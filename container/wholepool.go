@@ -46,7 +46,12 @@ func (f *Field) adopt(rest Field, names []string, added map[string]bool) {
 			continue
 		}
 		if added[row.Name] = true; f.index(row.Name) < 0 {
-			f.Fields = append(f.Fields, row)
+			// Updates go in row order, so a pool has its new upgrade settings and version before node_config re-creates its nodes.
+			at := f.index(topology.NodeConfigAttribute)
+			if at < 0 {
+				at = len(f.Fields)
+			}
+			f.Fields = slices.Insert(f.Fields, at, row)
 		}
 	}
 	for _, rule := range rest.Rules {

@@ -140,7 +140,7 @@ func (r *Reader) Where(path string) meaning.Where {
 	}
 }
 
-// flag reads whether a bool is true or a block is written.
+// flag reads whether a bool is true, or a string or a block is written.
 func (r *Reader) flag(path string) (set meaning.Value, exists bool) {
 	var planned any
 	if r.d != nil {
@@ -166,8 +166,11 @@ func (r *Reader) flag(path string) (set meaning.Value, exists bool) {
 		set.Bool = raw.LengthInt() > 0
 	case usable(raw) && raw.Type() == cty.Bool:
 		set.Bool = raw.True()
+	case usable(raw) && raw.Type() == cty.String:
+		set.Bool = raw.AsString() != ""
 	default:
-		set.Bool = planned == true || len(list) > 0
+		text, _ := planned.(string)
+		set.Bool = planned == true || len(list) > 0 || text != ""
 	}
 	return set, true
 }
