@@ -45,9 +45,9 @@ func bootDiskRows() []Field {
 			},
 		},
 		{
-			// A request cannot carry an empty list, so the row cannot be Resettable.
-			Name: "storage_pools", API: "storagePools", Type: Strings, Mode: Computed, Update: "storagePools", Request: withMachine,
-			Description: "The storage pools that the boot disks come from. No request is known to clear them.",
+			Name: "storage_pools", API: "storagePools", Type: Strings, Mode: Resettable, Update: "storagePools",
+			Request:     Request{Group: withMachine.Group, Recreates: true, LostIfOmitted: true},
+			Description: "The storage pools that the boot disks come from.",
 		},
 		fixed(Field{Name: "boot_disk_kms_key", API: "bootDiskKmsKey", Type: String, Description: "The Cloud KMS key that encrypts the boot disk."}),
 		fixed(Field{

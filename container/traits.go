@@ -55,6 +55,9 @@ type Request struct {
 	// Group is any name. The siblings that share it go in one request, so that the
 	// nodes are re-created once.
 	Group string
+	// LostIfOmitted says that GKE clears the row when a request for its Group leaves
+	// it out. Each such request then repeats it, and clearing it repeats the others.
+	LostIfOmitted bool
 	// Recreates says that a change re-creates the nodes, which plans and docs then tell.
 	Recreates bool
 	// Kept says that GKE keeps the value when a request leaves it out. A reset

@@ -80,7 +80,7 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 	}
 	current = b.site.WithAliases(current)
 	b.owner, b.warnings = location.Owner, nil
-	var body *wire.Body
+	values := map[int]meaning.Value{}
 	for _, i := range b.group {
 		row, risked := b.site.Row.Fields[i].In(location.Where), len(b.risked)
 		b.warnings = append(b.warnings, warnings(row, current.At(i), b.site.At(i), meaning.Join(b.site.Path, row.Name))...)
@@ -88,20 +88,37 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 		if !needed {
 			continue
 		}
-		if body == nil {
-			body = new(wire.Body)
-		}
-		if len(b.risked) > risked {
+		if values[i] = next; len(b.risked) > risked {
 			b.riskedRow = i
 		}
-		if err := location.Binding().PutChild(body, b.site.Routes[i], location.Message.Clone(), i, next); err != nil {
+	}
+	if len(values) == 0 {
+		return nil, nil
+	}
+	b.repeatUnchanged(values, current)
+	body := new(wire.Body)
+	for i, v := range values {
+		if err := location.Binding().PutChild(body, b.site.Routes[i], location.Message.Clone(), i, v); err != nil {
 			return nil, err
 		}
 	}
-	if body == nil {
-		return nil, nil
-	}
 	return newRequest(b.site.Routes[b.group[0]].Call, location, body)
+}
+
+// repeatUnchanged adds to a request's values those that Request.LostIfOmitted calls for.
+func (b *builder) repeatUnchanged(values map[int]meaning.Value, current meaning.Value) {
+	rows := b.site.Row.Fields
+	clears := slices.ContainsFunc(b.group, func(i int) bool {
+		v, changes := values[i]
+		return changes && rows[i].Request.LostIfOmitted && rows[i].IsUnset(v)
+	})
+	for _, i := range b.group {
+		// A value with two names is repeated under one, since the other may be changing.
+		wanted := rows[i].Request.LostIfOmitted || clears && !b.site.HasAlias(i)
+		if _, changes := values[i]; wanted && !changes && rows[i].IsSet(current.At(i)) {
+			values[i] = current.At(i)
+		}
+	}
 }
 
 func newRequest(call *wire.Call, location topology.Location, body *wire.Body) (*Request, error) {

@@ -75,6 +75,10 @@ const (
 	// IgnoredUpdates accepts and ignores an update of a pool's accelerators,
 	// flex-start, run duration, queued provisioning or confidential instance type.
 	IgnoredUpdates Dialect = "ignored-updates"
+	// SparseReplies leaves out of a new pool its best-effort provisioning, a
+	// STANDARD performance monitoring unit, an affinity for any reservation, and
+	// the type of a placement policy that has a name.
+	SparseReplies Dialect = "sparse-replies"
 )
 
 // Dialects lists every dialect.
@@ -83,6 +87,6 @@ func Dialects() []Dialect {
 		BareKubelet, NoImagePulls, OpenReadOnlyPort, NoLocationPolicy, NoIdleDefaults, EmptyAutoscaling,
 		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes, ResentTaints, NewerAPI,
 		BarePools, MonitoringWriteScope, RewrittenNodeCount, MergedBlocks, StrictNetwork, RefusedGKELabels, LostGKELabels,
-		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups,
+		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups, SparseReplies,
 	}
 }

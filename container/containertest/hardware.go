@@ -62,6 +62,21 @@ func (e *Emulator) fillHardware(pool object) {
 	}
 }
 
+// dropImplied takes out of a new pool what GKE may not report.
+func dropImplied(pool object) {
+	delete(pool, "bestEffortProvisioning")
+	config := jsontree.Ensure(pool, "config")
+	if features := jsontree.Get[object](config, "advancedMachineFeatures"); features["performanceMonitoringUnit"] == "STANDARD" {
+		delete(features, "performanceMonitoringUnit")
+	}
+	if jsontree.At(config, "reservationAffinity.consumeReservationType") == "ANY_RESERVATION" {
+		delete(config, "reservationAffinity")
+	}
+	if placement := jsontree.Get[object](pool, "placementPolicy"); placement["policyName"] != nil {
+		delete(placement, "type")
+	}
+}
+
 // setAccelerators replaces a pool's GPUs.
 func setAccelerators(pool object, sent list) error {
 	for _, gpu := range sent {

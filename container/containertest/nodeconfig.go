@@ -45,6 +45,9 @@ func (e *Emulator) fillNodeConfig(c *cluster, pool object) error {
 		fill(config, object{"gcfsConfig": object{"enabled": true}})
 	}
 	e.fillHardware(pool)
+	if e.speaks(SparseReplies) {
+		dropImplied(pool)
+	}
 	if !e.speaks(BarePools) {
 		// These mark the fields that GKE works out, which refreshNodeConfig keeps current.
 		fill(config, object{"bootDisk": object{}, "nodeImageConfig": object{}, "effectiveCgroupMode": ""})

@@ -133,6 +133,7 @@ type Entries struct {
 // Request is container.Request.
 type Request struct {
 	Call, Group   string
+	LostIfOmitted bool
 	Recreates     bool
 	Kept          bool
 	OmitUnchanged bool

@@ -2,6 +2,7 @@ package topology
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
@@ -17,6 +18,11 @@ func (s Site) WithAliases(held meaning.Value) meaning.Value {
 		}
 	}
 	return held
+}
+
+// HasAlias reports whether another row of the section is a second name for child i.
+func (s *Section) HasAlias(i int) bool {
+	return slices.ContainsFunc(s.aliases, func(a alias) bool { return slices.Equal(a.target, []int{i}) })
 }
 
 // CheckAliases refuses two different values written for one thing.

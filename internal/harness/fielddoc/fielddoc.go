@@ -73,7 +73,9 @@ func Pages() (map[string]string, error) {
 	return ref.pages, nil
 }
 
-func hasOwnPage(row *meaning.Row) bool { return row.Fields != nil && slices.Contains(ownPages, row.Name) }
+func hasOwnPage(row *meaning.Row) bool {
+	return row.Fields != nil && slices.Contains(ownPages, row.Name)
+}
 
 func (ref *reference) page(name, path string, block meaning.Row, introduction string) {
 	var out strings.Builder

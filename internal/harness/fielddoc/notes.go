@@ -42,6 +42,7 @@ func notes(block *meaning.Row) []string {
 		s.addIf(f.OneOf != "", "Writing one of these clears the rest: %s.", siblings(func(r *meaning.Row) string { return r.OneOf }))
 		s.addIf(f.Request.NotWith != "", "A change to `%s` clears %s.", f.Request.NotWith, siblings(func(r *meaning.Row) string { return r.Request.NotWith }))
 		s.addIf(f.Request.Group != "", "Changes to these go in one request: %s.", siblings(func(r *meaning.Row) string { return r.Request.Group }))
+		s.addIf(f.Request.LostIfOmitted, "GKE may clear `%s` when such a request leaves it out, so add it to any table that has one of the others.", f.Name)
 		for _, v := range f.Variants {
 			differences := variant(f, v)
 			s.addIf(differences != nil, "On %s, `%s` %s.", v.Place.Name, f.Name, strings.Join(differences, "; it "))
