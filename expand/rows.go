@@ -88,6 +88,9 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 		if !needed {
 			continue
 		}
+		if next.State == meaning.Null && row.Type.Scalar() {
+			next = row.Default // a request that leaves the field out would change nothing
+		}
 		if values[i] = next; len(b.risked) > risked {
 			b.riskedRow = i
 		}
@@ -96,9 +99,10 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 		return nil, nil
 	}
 	b.repeatUnchanged(values, current)
-	body := new(wire.Body)
+	// The rows are written into one copy, since several may be fields of one message in the request.
+	body, message := new(wire.Body), location.Message.Clone()
 	for i, v := range values {
-		if err := location.Binding().PutChild(body, b.site.Routes[i], location.Message.Clone(), i, v); err != nil {
+		if err := location.Binding().PutChild(body, b.site.Routes[i], message, i, v); err != nil {
 			return nil, err
 		}
 	}

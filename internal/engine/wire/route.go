@@ -125,13 +125,13 @@ func (b *Binding) spreadChild(body *Body, route Route, owner Object, i int, v me
 	return err
 }
 
-// spellNull gives a null scalar the value that absence means, since a request
-// that leaves the field out changes nothing.
+// spellNull turns a null scalar into its zero where GKE reads that as "none",
+// since a request that leaves the field out changes nothing.
 func spellNull(row *meaning.Row, v meaning.Value) meaning.Value {
 	if v.State != meaning.Null || !row.Type.Scalar() {
 		return v
 	}
-	if v = row.Default; !row.HasPresence() && row.Type != meaning.ProtoDuration && row.Type != meaning.Toggle {
+	if !row.HasPresence() && row.Type != meaning.ProtoDuration && row.Type != meaning.Toggle {
 		v.State = meaning.Known
 	}
 	return v
