@@ -7,8 +7,9 @@ import (
 
 // Keyed reports whether the entries of a collection are told apart by
 // [Row.Identity]. Those of the others have only their content and position.
+// Spelling.Same can equate two strings that have different identities.
 func (r *Row) Keyed() bool {
-	return r.Type == Map || r.Type == Strings && r.Entries.Order != InOrder || r.Key != nil
+	return r.Type == Map || r.Type == Strings && r.Entries.Order != InOrder && r.Spelling.Same == nil || r.Key != nil
 }
 
 // Identity returns what tells an entry of a collection from the others.
@@ -95,21 +96,37 @@ func (r *Row) sameEntries(held, wanted Value) bool {
 	return len(helds) == len(wanteds)
 }
 
-// Match pairs up the entries of two lists that have no key. For each wanted
-// entry it returns the position of a held one that fits, or -1. No held entry is
-// used twice, and the one at the same position is preferred.
+// Match pairs up as many entries as it can of two lists that have no key. For
+// each wanted entry it returns the position of a held one that fits, or -1. No
+// held entry is used twice, and the one at the same position is preferred.
 func Match(held, wanted []Value, fits func(held, wanted Value) bool) []int {
-	positions, used := make([]int, len(wanted)), make([]bool, len(held))
+	positions, tried := make([]int, len(wanted)), make([]bool, len(held))
 	for i := range wanted {
 		if positions[i] = -1; i < len(held) && fits(held[i], wanted[i]) {
-			positions[i], used[i] = i, true
+			positions[i] = i
 		}
 	}
-	for i := range wanted {
-		for j := 0; j < len(held) && positions[i] < 0; j++ {
-			if !used[j] && fits(held[j], wanted[i]) {
-				positions[i], used[j] = j, true
+	// An entry that fits several held ones gives way to an entry that fits only its own.
+	var place func(i int) bool
+	place = func(i int) bool {
+		for _, taken := range []bool{false, true} {
+			for j := range held {
+				holder := slices.Index(positions, j)
+				if tried[j] || taken != (holder >= 0) || !fits(held[j], wanted[i]) {
+					continue
+				}
+				if tried[j] = true; !taken || place(holder) {
+					positions[i] = j
+					return true
+				}
 			}
+		}
+		return false
+	}
+	for i := range wanted {
+		if positions[i] < 0 {
+			clear(tried)
+			place(i)
 		}
 	}
 	return positions
