@@ -67,12 +67,12 @@ func (v *Validator) Block(s Scope, path string, skip func(child int) bool) {
 	}
 	for i, f := range s.Row.Fields {
 		child := s.child(i)
+		v.checkSettable(child, s.Prior.State == Null, path)
 		if child.Config.State != Known {
 			continue
 		}
 		v.checkValue(child, path)
 		if v.Stage != PlanningUnsure {
-			v.checkSettable(child, s.Prior.State == Null, path)
 			v.checkOneOf(s, i, path)
 			v.checkKeys(child, path)
 		}
@@ -119,17 +119,19 @@ func (v *Validator) checkValue(s Scope, path string) {
 // GKE has there anyway is no change.
 func (v *Validator) checkSettable(s Scope, creating bool, path string) {
 	r := s.Row
-	if v.Stage != Planning || r.Variant.Settable == Always || !r.IsSet(s.Config) || !s.Config.WhollyKnown() || !s.Changed() {
+	if v.Stage != Planning || r.Variant.Settable == Always || !s.Config.WhollyKnown() || !s.Changed() {
 		return
 	}
 	if creating && (r.Variant.Settable == AtCreation || r.Ignores(s.Config) || r.IsDefault(s.Config)) {
 		return
 	}
-	what := r.Name
-	if r.Type.Scalar() {
+	what := "overriding " + r.Name
+	if r.IsUnset(s.Config) {
+		what = "removing " + r.Name
+	} else if r.Type.Scalar() {
 		what += " = " + r.Format(s.Config)
 	}
-	v.report(path, r.Name, fmt.Errorf("overriding %s is not allowed on %s", what, r.Variant.Place.Name), false)
+	v.report(path, r.Name, fmt.Errorf("%s is not allowed on %s", what, r.Variant.Place.Name), false)
 }
 
 func (v *Validator) checkOneOf(s Scope, i int, path string) {

@@ -26,13 +26,20 @@ func checkPlan(m Mount, resource *schema.Resource) schema.CustomizeDiffFunc {
 			if in.Config.State != meaning.Known {
 				stage = meaning.PlanningUnsure
 			}
-			for _, f := range r.validate(in, stage) {
-				problems = append(problems, f.Err)
-			}
+			findings, forced := r.validate(in, stage), []string(nil)
 			if d.Id() != "" {
 				clearUnreadOutputs(in, d)
+				forced = forceNew(in, d)
+			}
+			for _, f := range findings {
+				// A replacement is checked again as a new resource, so the old one's state
+				// can refuse only the change that forces it.
+				if forced == nil || slices.ContainsFunc(forced, func(path string) bool { return strings.HasPrefix(path+".", f.Path+".") }) {
+					problems = append(problems, f.Err)
+				}
+			}
+			if d.Id() != "" {
 				problems = append(problems, in.CheckDefaultPool(), checkIdleNodeConfig(in, d, problems))
-				forceNew(in, d)
 			} else if !r.CopiesState() {
 				problems = append(problems, in.CheckNewCluster())
 			}
@@ -86,8 +93,8 @@ func checkIdleNodeConfig(in *topology.Intent, d *schema.ResourceDiff, found []er
 }
 
 // forceNew plans a replacement if a ForceNew row changes in meaning, in the
-// resource or in an inline pool that is found by its name.
-func forceNew(in *topology.Intent, d *schema.ResourceDiff) {
+// resource or in an inline pool that is found by its name. It returns those rows' paths.
+func forceNew(in *topology.Intent, d *schema.ResourceDiff) (forced []string) {
 	paths := in.Replacements(in.Root())
 	for _, pool := range in.PlannedPools() {
 		if pool.Prior.State == meaning.Known {
@@ -100,10 +107,12 @@ func forceNew(in *topology.Intent, d *schema.ResourceDiff) {
 		for _, key := range d.GetChangedKeysPrefix(path) {
 			// The flag on a list covers only its length, so it goes on each step down to the key.
 			for end := len(path); end <= len(key); end++ {
-				if end == len(key) || key[end] == '.' {
-					_ = d.ForceNew(key[:end]) // it fails only for a step that does not change
+				// ForceNew fails only for a step that does not change.
+				if (end == len(key) || key[end] == '.') && d.ForceNew(key[:end]) == nil {
+					forced = append(forced, path)
 				}
 			}
 		}
 	}
+	return forced
 }
