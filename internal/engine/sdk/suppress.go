@@ -43,6 +43,11 @@ func suppress(base, parent *meaning.Row) schema.SchemaDiffSuppressFunc {
 		}
 		prior.Undeclared = row.Mode == meaning.Resettable && row.IsUnset(planned) && r.isUndeclared(path)
 		wanted := row.Propose(planned, prior)
+		// With a count of 0, the plan would show GKE's entries as removed although they stay.
+		// A Computed map is exempt, since released scenario files record that plan for labels.
+		if row.Type == meaning.Map && below == "%" && row.Mode != meaning.Computed && len(planned.Items) == 0 && len(wanted.Items) > 0 {
+			return true
+		}
 		if row.Type == meaning.Map && below != "%" {
 			// GKE's own label stays out of a plan that changes the others.
 			entry, stays := row.ByIdentity(wanted)[below]
