@@ -29,9 +29,7 @@ type pools struct {
 // Provider returns a provider that is just enough for the emulator: it has no
 // credentials, and does not wait for operations.
 func Provider() (*schema.Provider, error) {
-	table, err := container.NodePool().Patch(
-		container.Edit("kubelet_config.pod_pids_limit", func(f *container.Field) { f.Check = container.Between(4096, 65536) }),
-	)
+	table, err := poolTable()
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +39,7 @@ func Provider() (*schema.Provider, error) {
 		CreateContext: p.create,
 		ReadContext:   p.read,
 		UpdateContext: p.update,
-		DeleteContext: schema.NoopContext,
+		DeleteContext: p.delete,
 	}
 	return &schema.Provider{
 		Schema:               map[string]*schema.Schema{"container_custom_endpoint": {Type: schema.TypeString, Required: true}},
@@ -89,16 +87,22 @@ func (p *pools) update(ctx context.Context, d *schema.ResourceData, _ any) diag.
 	get := func() (*beta.NodePool, error) { return p.api.Get(d.Id()).Context(ctx).Do() }
 	diags := expand.Update(ctx, p.table, d, get, func(r expand.Request) (err error) {
 		// Request.Send is for v1. Any other client decodes the body into its own struct.
-		if r.Call == expand.SetAutoscaling {
+		switch r.Call {
+		case expand.SetAutoscaling:
 			var body beta.SetNodePoolAutoscalingRequest
 			if err = container.Decode(r.Body, &body); err == nil {
 				_, err = p.api.SetAutoscaling(d.Id(), &body).Context(ctx).Do()
 			}
-			return err
-		}
-		var body beta.UpdateNodePoolRequest
-		if err = container.Decode(r.Body, &body); err == nil {
-			_, err = p.api.Update(d.Id(), &body).Context(ctx).Do()
+		case expand.SetManagement:
+			var body beta.SetNodePoolManagementRequest
+			if err = container.Decode(r.Body, &body); err == nil {
+				_, err = p.api.SetManagement(d.Id(), &body).Context(ctx).Do()
+			}
+		default:
+			var body beta.UpdateNodePoolRequest
+			if err = container.Decode(r.Body, &body); err == nil {
+				_, err = p.api.Update(d.Id(), &body).Context(ctx).Do()
+			}
 		}
 		return err
 	})
@@ -106,4 +110,9 @@ func (p *pools) update(ctx context.Context, d *schema.ResourceData, _ any) diag.
 		return diags
 	}
 	return append(diags, p.read(ctx, d, nil)...)
+}
+
+func (p *pools) delete(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+	_, err := p.api.Delete(d.Id()).Context(ctx).Do()
+	return diag.FromErr(err)
 }

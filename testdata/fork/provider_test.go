@@ -1,6 +1,7 @@
 package fork
 
 import (
+	"flag"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -8,8 +9,10 @@ import (
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
 )
 
+var update = flag.Bool("update", false, "rewrite the expectations of scenarios")
+
 func TestScenarios(t *testing.T) {
-	scenario.Runner{Provider: func() *schema.Provider {
+	scenario.Runner{Update: *update, Provider: func() *schema.Provider {
 		p, err := Provider()
 		if err != nil {
 			t.Error(err)

@@ -1,0 +1,2 @@
+// Package patches tests what a fork's own rows can say.
+package patches
