@@ -22,7 +22,7 @@ const betaParent = "projects/p/locations/us-central1-a"
 
 // betaProvider is the least provider on container/v1beta1. It serves what
 // rig.Pool and rig.Cluster declare, and counts on instant operations.
-func betaProvider() *schema.Provider {
+func betaProvider(patches ...container.Patch) *schema.Provider {
 	var clusters *beta.ProjectsLocationsClustersService
 	const poolParent, cluster = betaParent + "/clusters/c", betaParent + "/clusters/k"
 	send := func(parent string) func(expand.Request) error {
@@ -32,6 +32,8 @@ func betaProvider() *schema.Provider {
 				_, err = clusters.Update(parent, decoded[beta.UpdateClusterRequest](r.Body)).Do()
 			case expand.SetAutoscaling:
 				_, err = clusters.NodePools.SetAutoscaling(pool, decoded[beta.SetNodePoolAutoscalingRequest](r.Body)).Do()
+			case expand.SetManagement:
+				_, err = clusters.NodePools.SetManagement(pool, decoded[beta.SetNodePoolManagementRequest](r.Body)).Do()
 			default:
 				_, err = clusters.NodePools.Update(pool, decoded[beta.UpdateNodePoolRequest](r.Body)).Do()
 			}
@@ -47,13 +49,13 @@ func betaProvider() *schema.Provider {
 			return nil, nil
 		},
 		ResourcesMap: map[string]*schema.Resource{
-			provider.NodePoolType: betaResource(container.NodePool(), send(poolParent),
+			provider.NodePoolType: betaResource(rig.Must(container.NodePool().Patch(patches...)), send(poolParent),
 				func() (*beta.NodePool, error) { return clusters.NodePools.Get(poolParent + "/nodePools/p").Do() },
 				func(pool *beta.NodePool) (*beta.Operation, error) {
 					pool.Name = "p"
 					return clusters.NodePools.Create(poolParent, &beta.CreateNodePoolRequest{NodePool: pool}).Do()
 				}),
-			provider.ClusterType: betaResource(container.Cluster(), send(cluster),
+			provider.ClusterType: betaResource(rig.Must(container.Cluster().Patch(patches...)), send(cluster),
 				func() (*beta.Cluster, error) { return clusters.Get(cluster).Do() },
 				func(c *beta.Cluster) (*beta.Operation, error) {
 					c.Name = "k"

@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,6 +102,9 @@ func TestEmulatorReplaysRecordings(t *testing.T) {
 	}
 }
 
+// placeholder matches what the recordings have for generated names, which is no valid value.
+var placeholder = regexp.MustCompile(`\$\{\w+\}|CLUSTER_NAME|RANDOM_STRING`)
+
 func TestRealRepliesPlanNothing(t *testing.T) {
 	clusters := dataFiles(t, "describes")
 	for name, recording := range dataFiles(t, "recorded") {
@@ -113,23 +118,26 @@ func TestRealRepliesPlanNothing(t *testing.T) {
 			clusters[name+"-"+jsontree.Format(i)] = e.Response
 		}
 	}
+	wholePool := rig.Must(container.NodePool().Patch(container.AddPoolRows()))
+	wholeCluster := rig.Must(container.Cluster().Patch(container.AddPoolRows()))
 	for name, description := range clusters {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cluster := jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse(description)), "")
+			cluster := jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse(placeholder.ReplaceAll(description, []byte("x")))), "")
 			cluster["name"], cluster["location"] = "k", "us-central1-a"
-			importAndRewrite(t, cluster, rig.Cluster, rig.ClusterAddress, "us-central1-a/k", container.Cluster())
+			importAndRewrite(t, cluster, rig.Cluster, rig.ClusterAddress, "us-central1-a/k", wholeCluster)
 			// Each pool goes into a Standard cluster, since Autopilot refuses calls on pools.
 			for _, pool := range jsontree.Get[jsontree.List](cluster, "nodePools") {
 				jsontree.Get[jsontree.Object](pool, "")["name"] = "p"
 				importAndRewrite(t, jsontree.Object{"name": "c", "nodePools": jsontree.List{pool}},
-					rig.Pool, rig.PoolAddress, "us-central1-a/c/p", container.NodePool())
+					rig.Pool, rig.PoolAddress, "us-central1-a/c/p", wholePool)
 			}
 		})
 	}
 }
 
-// importAndRewrite imports a resource, writes its whole state as configuration and plans that.
+// importAndRewrite imports a resource, writes its whole state as configuration
+// and plans that. It also plans a configuration that only names the resource.
 func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) string, address, id string, table container.Table) {
 	t.Helper()
 	r := rig.New(t)
@@ -140,25 +148,43 @@ func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) 
 	r.State[address] = driver.Object{Type: plan.Changes[0].Instance.Type, Value: plan.Changes[0].Prior}
 
 	state := inspect.Tree(plan.Changes[0].Prior)
-	body := stateAsHCL(rig.Rows(table), state)
+	body, least := stateAsHCL(rig.Rows(table), state), ""
 	if jsontree.Get[bool](state, "enable_autopilot") {
-		body += "enable_autopilot = true\n"
+		least = "enable_autopilot = true\n"
 	}
+	body += least
 	if !strings.Contains(body, "cpu_cfs_quota = ") {
 		t.Errorf("the state has no kubelet_config:\n%s", body)
 	}
 	if pending := r.Pending(resource(body)); pending != nil {
 		t.Errorf("the configuration written from the state plans %q:\n%s", pending, body)
 	}
+	if pending := r.Pending(resource(least)); slices.Contains(pending, "replace "+address) {
+		t.Errorf("a configuration that only names %s plans %q", address, pending)
+	}
+	if address != rig.PoolAddress {
+		return
+	}
+	// The provider's spot and preemptible are not Computed, so a written node_config needs them.
+	for _, line := range r.Pending(resource(rig.Block("node_config", flagsAsHCL(state)))) {
+		if !leftOutResets.MatchString(line) {
+			t.Errorf("an all but empty node_config plans %q", line)
+		}
+	}
+}
+
+// leftOutResets matches the lines of a plan that resets the Optional rows of NodePool.
+var leftOutResets = regexp.MustCompile(`^(update |autoscaling\.|node_config\.0\.(taint|effective_taints)\b)`)
+
+func flagsAsHCL(state jsontree.Node) (body string) {
+	for _, name := range []string{"spot", "preemptible"} {
+		body += name + " = " + jsontree.Format(jsontree.Get[bool](state, "node_config.0."+name)) + "\n"
+	}
+	return body
 }
 
 func stateAsHCL(n *meaning.Row, state jsontree.Node) string {
 	var out strings.Builder
-	for _, name := range []string{"spot", "preemptible"} {
-		if jsontree.Get[bool](state, name) {
-			out.WriteString(name + " = true\n")
-		}
-	}
 	for _, f := range n.Fields {
 		switch v := jsontree.At(state, f.Name); {
 		case f.Mode == meaning.Output:

@@ -3,18 +3,20 @@ package acceptance
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -118,9 +120,10 @@ var providerLine = regexp.MustCompile(`(?m)^ *"provider": "provider\[.*\n`)
 // TestUpstreamStateIsTakenOver also shows that the releases work against the
 // emulator. With -update it refreshes the files that TestFrozenStateOpens reads.
 func TestUpstreamStateIsTakenOver(t *testing.T) {
-	for _, version := range []string{"4.81.0", "7.33.0"} {
-		t.Run(version, func(t *testing.T) {
-			u, folder := newUpstream(t, version), filepath.Join(statesFolder, "upstream-"+version)
+	for _, name := range []string{"4.81.0", "7.33.0", "7.33.0-whole-pool"} {
+		t.Run(name, func(t *testing.T) {
+			version, _, _ := strings.Cut(name, "-")
+			u, folder := newUpstream(t, version), filepath.Join(statesFolder, "upstream-"+name)
 			config := string(rig.Must(os.ReadFile(filepath.Join(folder, "main.tf"))))
 			if plan := u.apply(config); plan != "" {
 				t.Fatalf("upstream's second plan is not empty: %s", plan)
@@ -144,28 +147,30 @@ func TestNamesAndTypesAreUpstreams(t *testing.T) {
 	for _, p := range jsontree.Get[jsontree.Object](rig.Must(jsontree.Parse([]byte("{"+output))), "provider_schemas") {
 		theirs = jsontree.At(p, "resource_schemas")
 	}
-	var added []string
 	for resource, table := range map[string]container.Table{provider.NodePoolType: container.NodePool(), provider.ClusterType: container.Cluster()} {
-		for _, l := range leavesOf(table) {
-			block, ours := jsontree.At(theirs, resource+".block"), u.Provider.Resources[resource].Type
-			for _, b := range l.blocks {
-				block, ours = jsontree.At(block, "block_types."+b.Name+".block"), ours.AttributeType(b.Name).ElementType()
-			}
-			want, got := jsontree.At(block, "attributes."+l.Name+".type"), string(rig.Must(ours.AttributeType(l.Name).MarshalJSON()))
-			if want == nil && jsontree.At(block, "block_types."+l.Name) == nil {
-				added = append(added, l.Name)
-			} else if want != nil && jsontree.Format(want) != got {
-				t.Errorf("%s has the type %s, upstream %s", l.path, got, jsontree.Format(want))
-			}
-		}
+		r := &schema.Resource{}
+		rig.Check(t, rig.Must(table.Patch(container.AddPoolRows(), container.Upstream("7.33.0"))).Install(r))
+		// The library's record is not upstream's.
+		ours := maps.Clone(r.SchemaMap())
+		delete(ours, topology.UndeclaredAttribute)
+		delete(ours, topology.DefaultPoolAttribute)
+		compareSchemas(t, resource, &schema.Resource{Schema: ours}, jsontree.At(theirs, resource+".block"))
 	}
-	slices.Sort(added)
-	if diff := cmp.Diff([]string{
-		"authorized_service_accounts", "autopilot_general_profile", "compute_class", "container_log_max_workers",
-		"container_log_monitor_interval", "cpu_reserved_millicore", "delay", "enabled", "max_container_restart_period",
-		"memory_reserved_mib", "reserved_system_cpus", "service_account_permission_check",
-		"shutdown_grace_period_critical_pods_seconds", "shutdown_grace_period_seconds", "wait_for_drain_duration",
-	}, added); diff != "" {
-		t.Errorf("attributes that upstream lacks (-want +got):\n%s", diff)
+}
+
+// compareSchemas requires upstream's block to have each of our attributes and blocks, with the same type.
+func compareSchemas(t *testing.T, path string, ours *schema.Resource, theirs jsontree.Node) {
+	t.Helper()
+	attributes := ours.CoreConfigSchema().Attributes
+	for name, s := range ours.SchemaMap() {
+		want, got := jsontree.At(theirs, "block_types."+name+".nesting_mode"), map[schema.ValueType]string{schema.TypeList: `"list"`, schema.TypeSet: `"set"`}[s.Type]
+		if attribute := attributes[name]; attribute != nil {
+			want, got = jsontree.At(theirs, "attributes."+name+".type"), string(rig.Must(attribute.Type.MarshalJSON()))
+		} else if block, ok := s.Elem.(*schema.Resource); ok && want != nil {
+			compareSchemas(t, path+"."+name, block, jsontree.At(theirs, "block_types."+name+".block"))
+		}
+		if jsontree.Format(want) != got {
+			t.Errorf("%s.%s has the type %s, upstream %s", path, name, got, jsontree.Format(want))
+		}
 	}
 }
