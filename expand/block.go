@@ -51,7 +51,7 @@ func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path stri
 	row := c.table.Block().In(c.reader.Where(path))
 	change := c.reader.PlannedBlock(row, path)
 	diags := warnings(row, current, change, path)
-	m := merger{owner: topology.Location{}.Owner, unsure: sendUnsure, sendsDefaults: c.reader.Trusted()}
+	m := merger{owner: topology.Location{}.Owner, unsure: sendUnsure, sendsDefaults: c.reader.ViaProtocol()}
 	next, needed := m.request(row, current, change)
 	if !needed {
 		return nil, diags

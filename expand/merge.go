@@ -58,7 +58,8 @@ func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Ch
 	if held.State == meaning.Null && !changed {
 		return held
 	}
-	// A block that is being switched on has nothing to add its changes to.
+	// When a block is switched on, the state's values for it mean nothing, so its
+	// children are compared with what GKE holds.
 	whole := block.HasPresence() && (held.State == meaning.Null || c.Prior.State == meaning.Null)
 	items := make([]meaning.Value, len(block.Fields))
 	for i, row := range block.Fields {

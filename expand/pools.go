@@ -11,7 +11,7 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
-// pools deletes last, so that capacity never dips.
+// pools updates and creates a cluster's inline pools. It deletes last, so that capacity never dips.
 func (u *updater) pools(section *topology.Section) error {
 	for _, pool := range u.in.PlannedPools() {
 		var err error

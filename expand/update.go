@@ -61,7 +61,7 @@ func UpdateOnly[T any](ctx context.Context, table container.Table, d *schema.Res
 		return wire.ObjectOf(object), err
 	}}
 	if err == nil {
-		u.in, u.trusted = c.reader.Planned(c.table, ""), c.reader.Trusted()
+		u.in, u.trusted = c.reader.Planned(c.table, ""), c.reader.ViaProtocol()
 		err = u.site(u.in.Root(), false, blocks)
 	}
 	if err != nil && d != nil {

@@ -20,8 +20,8 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	case f.held.NodeConfigIsLive():
 		return []any{block}, f.site(site, block)
 	case listed && !f.first:
-		f.in.KeepNotes(f.record, site)
-		return f.reader.Unread(site.Row.Name), nil
+		f.in.KeepUndeclared(f.record, site)
+		return f.reader.PlannedValue(site.Row.Name), nil
 	}
 	location := f.held.LocateCopy(site)
 	held, err := location.Read()
@@ -82,7 +82,7 @@ func (f *flattener) pools(section *topology.Section, own any) (any, error) {
 		if err := f.site(site, block); err != nil {
 			return nil, err
 		}
-		f.in.NotePool(f.record, site)
+		f.in.RecordPool(f.record, site)
 	}
 	return list, nil
 }

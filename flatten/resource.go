@@ -67,7 +67,7 @@ func With[T any](table container.Table, d *schema.ResourceData, held *T, options
 			continue
 		}
 		if _, given := attributes[section.Row.Name]; !given {
-			attributes[section.Row.Name] = reader.Own(section, section.Row.Name)
+			attributes[section.Row.Name] = reader.ProviderBlocks(section, section.Row.Name)
 		}
 	}
 	if err := f.site(f.in.Root(), attributes); err != nil {
@@ -128,7 +128,7 @@ func (f *flattener) rows(site topology.Site, location topology.Location, held me
 				return importing && location.Owner(row, entry) == topology.User
 			}))
 		}
-		f.record.NoteValues(row, r.held, site.At(i), meaning.Join(site.ID, row.Name))
+		f.record.RecordValues(row, r.held, site.At(i), meaning.Join(site.ID, row.Name))
 		attributes[row.Name] = sdk.ForSet(row, r.state())
 	}
 }

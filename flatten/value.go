@@ -48,9 +48,10 @@ func (r reading) scalar() meaning.Value {
 	}
 }
 
-// showsBlock gives an absent Computed block one element of effective values, so
-// that a block of written defaults plans nothing and false can be planned. It
-// does not where that element could not be written back as it is.
+// showsBlock reports whether the state gets an element for a block. A Computed block
+// that GKE omits gets one of effective values, so that written defaults plan nothing
+// and false can be planned. The exception is a block that is ForceNew or has a Required
+// child, since a configuration could not repeat that element.
 func (r reading) showsBlock() bool {
 	row := r.row
 	strict := row.ForceNew || slices.ContainsFunc(row.Fields, func(f *meaning.Row) bool { return f.Mode == meaning.Required })

@@ -18,7 +18,7 @@ func (c Change) At(i int) Change {
 	return Change{c.Prior.At(i), c.Planned.At(i), c.Config.At(i)}
 }
 
-// Descend follows the positions that [Row.Find] gave.
+// Descend returns the change of a nested row, by the positions that [Row.Find] gave for its path.
 func (c Change) Descend(steps []int) Change {
 	return Change{c.Prior.Descend(steps), c.Planned.Descend(steps), c.Config.Descend(steps)}
 }

@@ -26,9 +26,6 @@ func (p *Place) Holds(read func(attribute, api string) (set, known bool)) bool {
 // Where reports whether the pool or cluster at hand is known to be of a kind.
 type Where func(*Place) bool
 
-// Nowhere is the Where of a block whose surroundings are not known.
-func Nowhere(*Place) bool { return false }
-
 // Settable is container.Settable.
 type Settable uint8
 

@@ -13,7 +13,7 @@ func (r *Row) Keeps(config, prior Value) bool {
 	case r.Mode == Computed && r.IsUnset(config):
 		return true
 	case prior.Undeclared && r.IsUnset(config):
-		// An empty list is how a value that was never written is cleared.
+		// Leaving it out keeps a value that was never written, but an empty list clears it.
 		return config.State == Null || r.Type != Strings
 	case r.Request.InputOnly && prior.State == Known && !r.ForceNew:
 		return true

@@ -35,8 +35,8 @@ type Finding struct {
 // Validator checks what is written against the rows, and collects its findings.
 type Validator struct {
 	Stage Stage
-	// Undecided reports whether a Where has met an unknown value since the last
-	// call. A rule whose verdict may rest on that has to wait.
+	// Undecided reports whether, since it was last called, the kind of pool or cluster
+	// could not be told because of an unknown value. A rule that asked for it has to wait.
 	Undecided func() bool
 
 	Findings []Finding

@@ -50,7 +50,7 @@ func (v Value) At(i int) Value {
 	return Value{}
 }
 
-// Descend follows the positions that [Row.Find] gave.
+// Descend returns a nested value, by the positions that [Row.Find] gave for its path.
 func (v Value) Descend(steps []int) Value {
 	for _, i := range steps {
 		v = v.At(i)

@@ -18,7 +18,7 @@ func (r *Reader) ownerExisted(path string) bool {
 	if end < 0 {
 		return true
 	}
-	if r.Trusted() {
+	if r.ViaProtocol() {
 		return isObject(descend(r.state(), path[:end]))
 	}
 	dot := strings.LastIndexByte(path[:end], '.')
@@ -34,18 +34,18 @@ func (r *Reader) scalarInDiff(row *meaning.Row, prior, after meaning.Value, path
 		return after
 	}
 	config := descend(r.config(), path)
-	if r.Trusted() && !descend(r.plan(), path).IsKnown() || !r.Trusted() && !config.IsKnown() && config.Type().IsPrimitiveType() {
+	if r.ViaProtocol() && !descend(r.plan(), path).IsKnown() || !r.ViaProtocol() && !config.IsKnown() && config.Type().IsPrimitiveType() {
 		return unknown
 	}
 	if row.Mode == meaning.Computed && row.OneOf == "" {
 		return after // the SDK plans no removal for it
 	}
-	if r.Trusted() && isObject(r.config()) {
+	if r.ViaProtocol() && isObject(r.config()) {
 		if config.IsNull() {
 			return meaning.Value{}
 		}
 	} else if !prior.Zero() && !fromGet(row, r.d.Get(path)).Zero() {
-		return meaning.Value{} // the state's value shows, so there is none in the configuration
+		return meaning.Value{} // ResourceData fell back on the state, so nothing is written
 	}
 	return after
 }
@@ -53,7 +53,7 @@ func (r *Reader) scalarInDiff(row *meaning.Row, prior, after meaning.Value, path
 // valuesInDiff returns a block or a collection. For a block that stays, planned is
 // unknown: its children's own functions judge their diffs, so it need not be read.
 func (r *Reader) valuesInDiff(row *meaning.Row, path string) (prior, planned meaning.Value) {
-	if r.Trusted() {
+	if r.ViaProtocol() {
 		before, after := descend(r.state(), path), descend(r.plan(), path)
 		if row.Type == meaning.Block && isObject(descend(before, "0")) && isObject(descend(after, "0")) {
 			return prior, unknown

@@ -87,7 +87,8 @@ func (r *Reader) PlannedBlock(block *meaning.Row, path string) meaning.Change {
 	return c
 }
 
-// rawPlan is read only to see what is unknown. It is null without a raw configuration.
+// rawPlan returns the raw plan at a path, which alone shows what is unknown.
+// It is null without a raw configuration.
 func (r *Reader) rawPlan(path string) cty.Value {
 	if !isObject(r.config()) || !isObject(r.plan()) {
 		return cty.NilVal
@@ -134,11 +135,11 @@ func (r *Reader) ifExists(zero meaning.Value, path string) meaning.Value {
 	return zero
 }
 
-// withoutFilledZeros goes by the configuration, since inside a list
-// ResourceData may report the zero of another entry at that position.
+// withoutFilledZeros sets to null the zeros in repeated blocks that nobody wrote. It asks
+// the configuration, since ResourceData may report the zero of another entry at that position.
 func withoutFilledZeros(row *meaning.Row, planned, config meaning.Value) meaning.Value {
 	if row.Entries.Order == meaning.AsSet {
-		config = unknown // its order is another
+		config = unknown // a set's entries do not line up with the configuration's
 	}
 	fields := func(block, config meaning.Value) {
 		for i := range block.Items {

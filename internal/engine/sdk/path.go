@@ -81,7 +81,8 @@ func Open(table *topology.Resource, d *schema.ResourceData, path string) (*Reade
 
 var blockPath = regexp.MustCompile(`^([a-z_][a-z0-9_]*\.[0-9]+\.)*[a-z_][a-z0-9_]*$`)
 
-// checkPath goes by the block's count and its first scalar, which are cheap to read.
+// checkPath returns an error unless the resource has the block at path. It looks
+// only for the block's count and its first scalar, which are cheap to read.
 func (r *Reader) checkPath(block *meaning.Row, path string) error {
 	found := blockPath.MatchString(path)
 	if found {

@@ -80,7 +80,8 @@ func clearUnreadOutputs(in *topology.Intent, d *schema.ResourceDiff) {
 	}
 }
 
-// checkIdleNodeConfig goes by the diff, so that it covers the provider's own attributes too.
+// checkIdleNodeConfig refuses an edit to a cluster's node_config once the default pool is
+// gone. It goes by the diff, so that it covers the provider's own attributes too.
 func checkIdleNodeConfig(in *topology.Intent, d *schema.ResourceDiff, found []error) error {
 	site, ok := in.NodeConfig()
 	if !ok || !in.Record.DefaultPoolGone() || errors.Join(found...) != nil {

@@ -5,27 +5,27 @@ import "encoding/json"
 // privateKey is part of the stored format: released state holds it.
 const privateKey = "gkeshim_written"
 
-// memory is what the wrapper keeps in private state.
-type memory struct {
+// privateState is what the wrapper keeps in private state.
+type privateState struct {
 	// Written lists what the last successful apply had in its configuration.
 	Written []string `json:"written,omitempty"`
 	// Deferred goes from plan to apply: removals that must wait for the next plan.
 	Deferred []string `json:"deferred,omitempty"`
 }
 
-// recall reads our entry. Private state that has none, or an unreadable one,
+// readPrivate reads our entry. Private state that has none, or an unreadable one,
 // remembers nothing, so nothing is reset.
-func recall(private []byte) memory {
+func readPrivate(private []byte) privateState {
 	var entries map[string]json.RawMessage
-	var m memory
+	var m privateState
 	if json.Unmarshal(private, &entries) != nil || json.Unmarshal(entries[privateKey], &m) != nil {
-		return memory{}
+		return privateState{}
 	}
 	return m
 }
 
-// remember stores our entry beside the SDK's.
-func remember(private []byte, m memory) []byte {
+// writePrivate stores our entry beside the SDK's.
+func writePrivate(private []byte, m privateState) []byte {
 	var entries map[string]json.RawMessage
 	if len(private) > 0 && json.Unmarshal(private, &entries) != nil {
 		return private

@@ -46,10 +46,10 @@ func newRawReader(config, plan, state cty.Value) *Reader {
 	return &Reader{config: given(config), plan: given(plan), state: given(state)}
 }
 
-// Trusted reports whether the raw values of an update came through Terraform's
+// ViaProtocol reports whether the raw values of an update came through Terraform's
 // protocol. A bridge sets no raw state, may pass the old state as the raw plan,
 // and may copy the state into the configuration.
-func (r *Reader) Trusted() bool { return isObject(r.state()) && isObject(r.plan()) }
+func (r *Reader) ViaProtocol() bool { return isObject(r.state()) && isObject(r.plan()) }
 
 // CopiesState reports whether the caller fills its configuration from the state,
 // as upjet's late initialisation does. The sign is an id, which Terraform
@@ -103,7 +103,7 @@ func (r *Reader) storedText(path string) (string, bool) {
 
 var undeclaredRow = &meaning.Row{Type: meaning.Strings}
 
-// undeclared returns the IDs in the prior state's record.
+// undeclared returns the IDs that the prior state lists in its "undeclared" attribute.
 func (r *Reader) undeclared() []string {
 	var list meaning.Value
 	if r.d == nil || isObject(r.state()) {
@@ -118,7 +118,7 @@ func (r *Reader) undeclared() []string {
 	return ids
 }
 
-// isUndeclared reports whether the record lists the prior value at a path.
+// isUndeclared reports whether the state says that no configuration wrote its value at a path.
 func (r *Reader) isUndeclared(path string) bool {
 	ids := r.undeclared()
 	return len(ids) > 0 && slices.Contains(ids, topology.IDOf(path, r.storedText))
@@ -175,7 +175,7 @@ func (r *Reader) flag(path string) (set meaning.Value, exists bool) {
 	return set, true
 }
 
-// takeMetUnknown is a meaning.Validator's Undecided.
+// takeMetUnknown reports whether Where has read an unknown flag since the last call.
 func (r *Reader) takeMetUnknown() (met bool) {
 	met, r.metUnknown = r.metUnknown, false
 	return met

@@ -27,7 +27,8 @@ func (r *Reader) writtenIDs(mounts []Mount) (ids []string) {
 	return ids
 }
 
-// appendWritten takes the block's section, which is nil for a plain block.
+// appendWritten adds the IDs of what is written in a block. The section is nil
+// unless the block is the provider's.
 func appendWritten(ids []string, block *meaning.Row, s *topology.Section, config meaning.Value, id string) []string {
 	for i, row := range block.Fields {
 		switch v, at := config.At(i), meaning.Join(id, row.Name); {
@@ -54,8 +55,8 @@ type resetter struct {
 	deferred []string
 }
 
-// spot is one attribute or block in the three values of a plan.
-type spot struct {
+// slot is one attribute or block, with its written, prior and proposed values.
+type slot struct {
 	config          meaning.Value
 	prior, proposed cty.Value
 	id, path        string
@@ -73,14 +74,14 @@ func (r *Reader) withResets(mounts []Mount, written []string) (proposed cty.Valu
 		}
 		for _, path := range r.occurrences(m) {
 			proposed = replaceAt(proposed, path, func(v cty.Value) cty.Value {
-				return p.fields(m.Top.Row, m.Top, spot{r.configuredFields(m.Top.Row, path), descend(r.state(), path), v, mountID(path), path})
+				return p.fields(m.Top.Row, m.Top, slot{r.configuredFields(m.Top.Row, path), descend(r.state(), path), v, mountID(path), path})
 			})
 		}
 	}
 	return proposed, p.deferred
 }
 
-func (p *resetter) fields(block *meaning.Row, s *topology.Section, at spot) cty.Value {
+func (p *resetter) fields(block *meaning.Row, s *topology.Section, at slot) cty.Value {
 	if !isObject(at.prior) || !isObject(at.proposed) || at.config.State == meaning.Unknown {
 		return at.proposed
 	}
@@ -95,17 +96,17 @@ func (p *resetter) fields(block *meaning.Row, s *topology.Section, at spot) cty.
 		}
 		section := s.Inner(i)
 		if section != nil {
-			row = section.Row // its rows are in a place of their own
+			row = section.Row // variants are applied further down, by the flags of that block
 		}
-		attributes[row.Name] = p.attribute(row, section, spot{
+		attributes[row.Name] = p.attribute(row, section, slot{
 			at.config.At(i), at.prior.GetAttr(row.Name), current, meaning.Join(at.id, row.Name), meaning.Join(at.path, row.Name),
 		})
 	}
 	return cty.ObjectVal(attributes)
 }
 
-// canReset leaves out what would replace the resource, and what GKE keeps or
-// decides whatever is sent.
+// canReset reports whether removing a row may plan a reset. It may not if that
+// would replace the resource, or if GKE keeps or decides the value whatever is sent.
 func canReset(row *meaning.Row) bool {
 	switch {
 	case row.Mode == meaning.Output, row.Mode == meaning.Required, row.ForceNew, row.Request.InputOnly, row.Variant.Settable != meaning.Always:
@@ -117,14 +118,14 @@ func canReset(row *meaning.Row) bool {
 	}
 }
 
-func (p *resetter) attribute(row *meaning.Row, s *topology.Section, at spot) cty.Value {
+func (p *resetter) attribute(row *meaning.Row, s *topology.Section, at slot) cty.Value {
 	switch {
 	case s.ListsPools():
 		return p.pools(s, at)
 	case !p.written[at.id]:
 		return at.proposed
 	case row.Type == meaning.Block && (row.IsSet(at.config) || row.Mode == meaning.Computed):
-		inner := spot{at.config, descend(at.prior, "0"), descend(at.proposed, "0"), at.id, at.path + ".0"}
+		inner := slot{at.config, descend(at.prior, "0"), descend(at.proposed, "0"), at.id, at.path + ".0"}
 		if !row.IsSet(at.config) {
 			// The SDK takes an empty list for "keep", so plan the old block with its written rows reset.
 			inner.proposed = inner.prior
@@ -140,7 +141,7 @@ func (p *resetter) attribute(row *meaning.Row, s *topology.Section, at spot) cty
 	}
 }
 
-func (p *resetter) pools(s *topology.Section, at spot) cty.Value {
+func (p *resetter) pools(s *topology.Section, at slot) cty.Value {
 	if len(at.config.Items) == 0 || !usable(at.proposed) || !at.proposed.Type().IsListType() {
 		return at.proposed
 	}
@@ -149,7 +150,7 @@ func (p *resetter) pools(s *topology.Section, at spot) cty.Value {
 		name, prior := s.Row.Identity(config), descend(at.prior, strconv.Itoa(i))
 		id := topology.PoolID(name)
 		if i < len(pools) && ScalarFromCty(meaning.String, descend(prior, "name")).Str == name {
-			pools[i] = p.fields(s.Row, s, spot{config, prior, pools[i], id, entryPath(at.path, i)})
+			pools[i] = p.fields(s.Row, s, slot{config, prior, pools[i], id, entryPath(at.path, i)})
 			continue
 		}
 		// The pool moved, so the plan at this position is about its neighbour.
@@ -164,7 +165,7 @@ func (p *resetter) pools(s *topology.Section, at spot) cty.Value {
 
 // cleared returns what to plan for a removed row: its default, or unknown
 // where GKE will choose.
-func cleared(row *meaning.Row, at spot) cty.Value {
+func cleared(row *meaning.Row, at slot) cty.Value {
 	switch t := at.proposed.Type(); {
 	case row.Fields != nil && t.IsSetType():
 		return cty.SetValEmpty(t.ElementType())

@@ -22,8 +22,9 @@ type nesting struct {
 	// inEntries is set inside a repeated block. The SDK lines its entries up by
 	// position, so there it must neither keep values nor judge them one by one.
 	inEntries bool
-	// forceNew lets a scalar have ForceNew in its schema, and deepForceNew also
-	// those below it. Elsewhere the plan check decides, by meaning and by pool name.
+	// forceNew lets a scalar at this level have ForceNew in its schema, and deepForceNew
+	// does so at every depth. For any other row, checkPlan decides on a replacement,
+	// since it compares by meaning and finds a pool by its name.
 	forceNew, deepForceNew bool
 }
 

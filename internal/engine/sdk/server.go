@@ -57,7 +57,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 }
 
 func (s *server) planWithResets(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	m := recall(req.PriorPrivate)
+	m := readPrivate(req.PriorPrivate)
 	if len(m.Written) == 0 || !s.resets(req.TypeName) {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
@@ -69,7 +69,7 @@ func (s *server) planWithResets(ctx context.Context, req *tfprotov5.PlanResource
 	resp, err := s.ProviderServer.PlanResourceChange(ctx, &edited)
 	if resp != nil {
 		// The SDK builds private state afresh whenever there is a diff.
-		resp.PlannedPrivate = remember(resp.PlannedPrivate, m)
+		resp.PlannedPrivate = writePrivate(resp.PlannedPrivate, m)
 	}
 	return resp, err
 }
@@ -84,7 +84,8 @@ func (s *server) proposeResets(ctx context.Context, req *tfprotov5.PlanResourceC
 	return &tfprotov5.DynamicValue{MsgPack: packed}, deferred, err
 }
 
-// annotate adds to the SDK's plan of an update what that cannot show.
+// annotate adds what the SDK's plan of an update cannot show: warnings by pool
+// name, and that effective_taints will change.
 func (s *server) annotate(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest, resp *tfprotov5.PlanResourceChangeResponse) error {
 	r, err := s.reader(ctx, req, resp.PlannedState)
 	if r == nil {
@@ -119,7 +120,7 @@ func (s *server) annotate(ctx context.Context, req *tfprotov5.PlanResourceChange
 	return err
 }
 
-// reader returns nil unless the request is for an update.
+// reader decodes a plan request's values. It returns nil unless the request is for an update.
 func (s *server) reader(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest, plan *tfprotov5.DynamicValue) (*Reader, error) {
 	prior, err := s.decode(ctx, req.TypeName, req.PriorState)
 	if err != nil || !isObject(prior[0]) {
@@ -137,8 +138,8 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if resp == nil || !s.resets(req.TypeName) {
 		return resp, err
 	}
-	before := recall(req.PlannedPrivate)
-	after := memory{Written: before.Written}
+	before := readPrivate(req.PlannedPrivate)
+	after := privateState{Written: before.Written}
 	if err == nil && !failed(resp.Diagnostics) {
 		config, err := s.decode(ctx, req.TypeName, req.Config)
 		if err != nil {
@@ -148,7 +149,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		written := newRawReader(config[0], cty.NilVal, cty.NilVal).writtenIDs(s.mounts[req.TypeName])
 		after.Written = slices.Compact(slices.Sorted(slices.Values(append(written, before.Deferred...))))
 	}
-	resp.Private = remember(resp.Private, after)
+	resp.Private = writePrivate(resp.Private, after)
 	return resp, err
 }
 

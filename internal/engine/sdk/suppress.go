@@ -62,7 +62,7 @@ func suppress(base, parent *meaning.Row) schema.SchemaDiffSuppressFunc {
 // leaves out an empty list of blocks, but a bridge may pass it.
 func suppressOmitted(section *meaning.Row) schema.SchemaDiffSuppressFunc {
 	return func(key, _, _ string, d *schema.ResourceData) bool {
-		if d == nil || d.Id() == "" || NewReader(d).Trusted() {
+		if d == nil || d.Id() == "" || NewReader(d).ViaProtocol() {
 			return false
 		}
 		before, _, found := strings.Cut("."+key, "."+section.Name+".")

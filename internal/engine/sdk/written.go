@@ -32,8 +32,8 @@ func (r *Reader) WrittenBlock(block *meaning.Row, path string) meaning.Value {
 	return r.written(block, r.configured(block, path), path)
 }
 
-// orUnknown is for a block that is known to exist, so that a null means a gap
-// in the configuration that a bridge passed.
+// orUnknown turns a null configuration into an unknown one. It is for a block that
+// is known to exist, where a null means that a bridge left the block out.
 func orUnknown(config meaning.Value) meaning.Value {
 	if config.State == meaning.Null {
 		return unknown
@@ -41,7 +41,8 @@ func orUnknown(config meaning.Value) meaning.Value {
 	return config
 }
 
-// written falls back on ResourceData for any part that config cannot vouch for.
+// written returns what the user wrote for a row. It reads ResourceData for any
+// part that is unknown in the raw configuration or missing from it.
 func (r *Reader) written(row *meaning.Row, config meaning.Value, path string) meaning.Value {
 	switch {
 	case row.Mode == meaning.Output:
@@ -50,7 +51,7 @@ func (r *Reader) written(row *meaning.Row, config meaning.Value, path string) me
 		return r.writtenFields(row, config, path+".0")
 	case !config.WhollyKnown():
 		return r.infer(row, r.change(row, path), path)
-	case row.Fields != nil && row.IsUnset(config) && r.count(path) > 0 && !r.Trusted():
+	case row.Fields != nil && row.IsUnset(config) && r.count(path) > 0 && !r.ViaProtocol():
 		// Either the block is a neighbour's, or a bridge left it out of config.
 		if c := r.change(row, path); c.Prior.State == meaning.Null || !row.Same(c.Prior, c.Planned) {
 			return r.infer(row, c, path)

@@ -45,7 +45,8 @@ func (h *Held) MadeByGKE(name string) bool {
 	return h.pools[name].Has("autoscaling.autoprovisioned") || h.IsAutopilot()
 }
 
-// where takes each flag from the first of the messages that has it, or else from the held object.
+// where tells the kind of pool or cluster from what GKE holds. It takes each flag from
+// the first of the messages that has it, or else from the held object.
 func (h *Held) where(messages ...wire.Object) meaning.Where {
 	messages = append(messages, h.object)
 	return func(p *meaning.Place) bool {

@@ -35,10 +35,10 @@ func (r *Resource) RecordsUndeclared() bool {
 	return r.Kind == Cluster || r.Kind == NodePool && r.Top.Row.Any(func(row *meaning.Row) bool { return row.Mode == meaning.Resettable })
 }
 
-// formatOneWitnesses tell state of format 1, which has no record, from
-// upstream's. Format 1 holds GKE's default in each, where upstream holds "" or
+// formatOneMarkers tell the library's first state format, which has no Record, from
+// upstream's state. Format 1 holds GKE's default in each, where upstream holds "" or
 // has no such attribute.
-var formatOneWitnesses = []string{
+var formatOneMarkers = []string{
 	"node_config.0.kubelet_config.0.container_log_max_size",
 	"node_config.0.kubelet_config.0.container_log_monitor_interval",
 	"node_config.0.kubelet_config.0.cpu_cfs_quota_period",
@@ -68,7 +68,7 @@ func (r *Resource) ReadRecord(undeclared []string, stored func(path string) (str
 }
 
 func isFormatOne(stored func(path string) (string, bool)) (found bool) {
-	for _, path := range formatOneWitnesses {
+	for _, path := range formatOneMarkers {
 		value, exists := stored(path)
 		if exists && value == "" {
 			return false
@@ -127,8 +127,8 @@ func (in *Intent) NextRecord(held *Held) Record {
 	return next
 }
 
-// NotePool records whether a pool that the state will list is declared.
-func (in *Intent) NotePool(next Record, pool Site) {
+// RecordPool records whether a pool that the state will list is declared.
+func (in *Intent) RecordPool(next Record, pool Site) {
 	// Without a raw configuration, only a change to the list shows that it is written.
 	written := pool.Config.State == meaning.Known ||
 		pool.Config.State == meaning.Unknown && pool.Planned.State == meaning.Known && (len(in.Moved) > 0 || len(in.leaving()) > 0)
@@ -137,8 +137,9 @@ func (in *Intent) NotePool(next Record, pool Site) {
 	}
 }
 
-// KeepNotes carries over what the prior record says of a site's rows.
-func (in *Intent) KeepNotes(next Record, site Site) {
+// KeepUndeclared copies a site's undeclared rows from the prior record to the next,
+// for a site whose state stays as it is.
+func (in *Intent) KeepUndeclared(next Record, site Site) {
 	for id := range in.Record.Undeclared {
 		if strings.HasPrefix(id, site.ID+".") {
 			next.Undeclared[id] = true
@@ -146,9 +147,9 @@ func (in *Intent) KeepNotes(next Record, site Site) {
 	}
 }
 
-// NoteValues records the Resettable rows, at or below row, for which GKE holds
+// RecordValues records the Resettable rows, at or below row, for which GKE holds
 // a value that no configuration has written.
-func (r Record) NoteValues(row *meaning.Row, held meaning.Value, c meaning.Change, id string) {
+func (r Record) RecordValues(row *meaning.Row, held meaning.Value, c meaning.Change, id string) {
 	if held.State != meaning.Known {
 		return
 	}
@@ -160,7 +161,7 @@ func (r Record) NoteValues(row *meaning.Row, held meaning.Value, c meaning.Chang
 	}
 	if row.Type == meaning.Block {
 		for i, f := range row.Fields {
-			r.NoteValues(f, held.At(i), c.At(i), meaning.Join(id, f.Name))
+			r.RecordValues(f, held.At(i), c.At(i), meaning.Join(id, f.Name))
 		}
 	}
 }

@@ -55,8 +55,8 @@ func callOf(row *meaning.Row, inPool bool, p *meaning.Problems) *wire.Call {
 	}
 }
 
-// findAliases ignores an alias whose target is not in the table, so that either
-// of the two rows can be used without the other.
+// findAliases collects the rows that are a second name for another. It ignores one
+// whose target is not in the table, so that either row can be used without the other.
 func (s *Section) findAliases(row *meaning.Row, steps []int, p *meaning.Problems) {
 	if target, targetSteps := s.Row.Find(row.Spelling.AliasOf); target != nil {
 		p.Demand(row.Type.Scalar() && target.Type == row.Type, "AliasOf must name a scalar of the same Type:", row.Spelling.AliasOf)

@@ -11,10 +11,10 @@ import (
 
 // Binding says where each child of a block lives in one struct type.
 type Binding struct {
-	row      *meaning.Row
-	typ      reflect.Type
-	children []child
-	toggle   hop
+	row         *meaning.Row
+	typ         reflect.Type
+	children    []child
+	switchField hop
 }
 
 // child locates a row: through any wrapper messages, then in the last hop.
@@ -60,7 +60,7 @@ func bind(row *meaning.Row, t reflect.Type, path string, misfits *[]Misfit) *Bin
 	b := &Binding{row: row, typ: t, children: make([]child, len(row.Fields))}
 	if name := row.Request.Switch; name != "" {
 		if hops := locate(t, name); len(hops) == 1 && hops[0].Type.Kind() == reflect.Bool {
-			b.toggle = hops[0]
+			b.switchField = hops[0]
 		} else {
 			*misfits = append(*misfits, Misfit{Path: path, Problem: fmt.Sprintf("%s has no bool %q", t, name)})
 		}

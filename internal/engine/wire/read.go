@@ -23,7 +23,7 @@ func (b *Binding) ReadExcept(o Object, skip func(child int) bool) (meaning.Value
 	if list := forced(o.v); list != nil && slices.Contains(*list, notePartial) {
 		return meaning.Value{}, errPartial
 	}
-	if b.row.Request.Switch != "" && !b.toggle.in(o.v.Elem()).Bool() {
+	if b.row.Request.Switch != "" && !b.switchField.in(o.v.Elem()).Bool() {
 		return meaning.Value{}, nil
 	}
 	items := make([]meaning.Value, len(b.children))

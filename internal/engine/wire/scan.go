@@ -29,7 +29,7 @@ func scan(document []byte, t reflect.Type) (notes string, ok bool) {
 	return strings.Join(found, ","), true
 }
 
-// appendNotes takes the untyped tree that encoding/json gives for JSON of unknown shape.
+// appendNotes adds the notes for one JSON value, whose struct or list type is t.
 func appendNotes(notes []string, node any, t reflect.Type, prefix string) []string {
 	if list, ok := node.([]any); ok && isMessageList(t) {
 		for i, element := range list {

@@ -22,8 +22,8 @@ const (
 // Write stores a block in a message. Zeros are force-sent.
 func (b *Binding) Write(o Object, v meaning.Value, onNull OnNull) error {
 	if b.row.Request.Switch != "" {
-		b.toggle.in(o.v.Elem()).SetBool(v.State == meaning.Known)
-		b.toggle.forceSend(o.v.Elem(), v.State != meaning.Known)
+		b.switchField.in(o.v.Elem()).SetBool(v.State == meaning.Known)
+		b.switchField.forceSend(o.v.Elem(), v.State != meaning.Known)
 	}
 	for i := range b.children {
 		if err := b.WriteChild(o, i, v.At(i), onNull); err != nil {

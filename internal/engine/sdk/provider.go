@@ -9,18 +9,18 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// Own returns the blocks of a section as the provider has set them, with the
+// ProviderBlocks returns the blocks of a section as the provider has set them, with the
 // attributes that no row maps and the names of the pools. The rows are left out,
 // since reading a map through ResourceData scans the whole state.
-func (r *Reader) Own(s *topology.Section, path string) []any {
+func (r *Reader) ProviderBlocks(s *topology.Section, path string) []any {
 	blocks := make([]any, r.count(path))
 	for i := range blocks {
-		blocks[i] = r.ownBlock(s, entryPath(path, i))
+		blocks[i] = r.providerBlock(s, entryPath(path, i))
 	}
 	return blocks
 }
 
-func (r *Reader) ownBlock(s *topology.Section, path string) map[string]any {
+func (r *Reader) providerBlock(s *topology.Section, path string) map[string]any {
 	t, ok := typeAt(r.state().Type(), path)
 	if !ok || !t.IsObjectType() {
 		attributes, _ := r.d.Get(path).(map[string]any)
@@ -34,7 +34,7 @@ func (r *Reader) ownBlock(s *topology.Section, path string) map[string]any {
 	}
 	for _, child := range s.Sections {
 		if child != nil {
-			attributes[child.Row.Name] = r.Own(child, meaning.Join(path, child.Row.Name))
+			attributes[child.Row.Name] = r.ProviderBlocks(child, meaning.Join(path, child.Row.Name))
 		}
 	}
 	return attributes
@@ -56,8 +56,8 @@ func Blocks(list any) []map[string]any {
 	return typed
 }
 
-// Unread returns an attribute as it was before the callback set it.
-func (r *Reader) Unread(path string) any {
+// PlannedValue returns an attribute as the plan or the state has it, whatever the provider has set since.
+func (r *Reader) PlannedValue(path string) any {
 	_, planned := r.d.GetChange(path)
 	return planned
 }
@@ -106,7 +106,7 @@ func (r *Reader) ByName(attribute string, creating bool) []PoolValue {
 	values := make([]PoolValue, planned)
 	for i := range values {
 		v := &values[i]
-		v.Pool, _ = r.Unread(at(i, "name")).(string)
+		v.Pool, _ = r.PlannedValue(at(i, "name")).(string)
 		was, existed := positions[v.Pool]
 		if v.Existed = existed; existed {
 			v.Old, _ = r.d.GetChange(at(was, attribute))
@@ -114,7 +114,7 @@ func (r *Reader) ByName(attribute string, creating bool) []PoolValue {
 		// The plan at the position of a pool that is new or has moved may be its neighbour's.
 		switch v.New, v.Written = r.WrittenValue(at(i, attribute), creating); {
 		case existed && was == i:
-			v.New = r.Unread(at(i, attribute))
+			v.New = r.PlannedValue(at(i, attribute))
 		case !v.Written:
 			v.New = v.Old
 		}
