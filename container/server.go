@@ -18,6 +18,11 @@ type ServerOptions struct {
 	WarnByPoolName bool
 	// PlanEffectiveTaints shows effective_taints as unknown in a plan that will change it.
 	PlanEffectiveTaints bool
+	// SkipUnchangedPools speeds up the plan of a cluster with many inline pools, whose
+	// cost in the SDK grows with the square of their number. The SDK is not given the
+	// rows of a pool that does not change, so there the provider's own CustomizeDiff
+	// reads them as unset. It still sees each pool's name and its own attributes.
+	SkipUnchangedPools bool
 	// ResetOnRemoval is asked on every plan and apply, so it can read a provider
 	// argument. While it returns true, taking a Computed attribute or block out of
 	// the configuration plans a return to GKE's default. A value that was never

@@ -69,6 +69,7 @@ func Serve(p *schema.Provider) (tfprotov5.ProviderServer, error) {
 	return container.Wrap(schema.NewGRPCProviderServer(p), tables, container.ServerOptions{
 		WarnByPoolName:      true,
 		PlanEffectiveTaints: true,
+		SkipUnchangedPools:  true,
 		ResetOnRemoval: func() bool {
 			c, ok := p.Meta().(*client)
 			return ok && c.resetOnRemoval

@@ -113,3 +113,19 @@ func recreates(row *meaning.Row, c meaning.Change) bool {
 	}
 	return slices.ContainsFunc(row.Fields, func(f *meaning.Row) bool { return recreates(f, c.At(row.Index(f.Name))) })
 }
+
+// Unchanged reports whether a written pool stays where it is and as it is. The
+// default pool never counts, since it is also checked against node_config.
+func (in *Intent) Unchanged(pool Site) bool {
+	if in.Moved[pool.Pool] || pool.Pool == DefaultPoolName || pool.Config.State != meaning.Known || !pool.Config.WhollyKnown() {
+		return false
+	}
+	for site := range pool.All() {
+		for i, row := range site.Rows(in.Where(site.Path)) {
+			if row.Changed(site.At(i)) {
+				return false
+			}
+		}
+	}
+	return true
+}
