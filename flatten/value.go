@@ -56,7 +56,9 @@ func (r reading) showsBlock() bool {
 	row := r.row
 	strict := row.ForceNew || slices.ContainsFunc(row.Fields, func(f *meaning.Row) bool { return f.Mode == meaning.Required })
 	if r.held.State == meaning.Null {
-		return row.Mode == meaning.Computed && row.OneOf == "" && !row.HasPresence() && !strict
+		// Blocks of Resettable rows are many and mostly unused, and the SDK's cost grows with each one in the state.
+		unused := slices.ContainsFunc(row.Fields, func(f *meaning.Row) bool { return f.Mode == meaning.Resettable })
+		return row.Mode == meaning.Computed && row.OneOf == "" && !row.HasPresence() && !strict && !unused
 	}
 	// GKE returns {} for many messages that nobody set.
 	empty := !row.HasPresence() && !slices.ContainsFunc(r.held.Items, func(v meaning.Value) bool { return !v.Zero() || len(v.Items) > 0 })
