@@ -11,8 +11,9 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
-// TestGeneratedConfigPlansNothing imports with -generate-config-out through a real CLI.
-func TestGeneratedConfigPlansNothing(t *testing.T) {
+// buildProvider returns the reference provider's binary, or skips a test that has no CLI to run it.
+func buildProvider(t *testing.T) string {
+	t.Helper()
 	if os.Getenv("TF_ACC_TERRAFORM_PATH") == "" {
 		t.Skip("TF_ACC_TERRAFORM_PATH does not name Terraform or OpenTofu; see docs/testing.md")
 	}
@@ -21,7 +22,12 @@ func TestGeneratedConfigPlansNothing(t *testing.T) {
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	return binary
+}
 
+// TestGeneratedConfigPlansNothing imports with -generate-config-out through a real CLI.
+func TestGeneratedConfigPlansNothing(t *testing.T) {
+	binary := buildProvider(t)
 	const pool, cluster = "p/us-central1-a/c/p", "p/us-central1-a/k"
 	nodes := rig.Block("node_config", "labels = { tier = \"gold\" }\n"+
 		rig.Block("taint", "key = \"team\"\nvalue = \"a\"\neffect = \"NO_SCHEDULE\"")+

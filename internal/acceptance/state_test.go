@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,12 +19,15 @@ import (
 // through Terraform, and what the emulator held then.
 const statesFolder = "../../testdata/states"
 
+func frozenFile(folder, name string) []byte {
+	return rig.Must(os.ReadFile(filepath.Join(statesFolder, folder, name)))
+}
+
 func frozen(t *testing.T, folder string) (r *rig.Rig, state []byte, config string) {
 	t.Helper()
-	read := func(name string) []byte { return rig.Must(os.ReadFile(filepath.Join(statesFolder, folder, name))) }
 	r = rig.New(t)
-	rig.Check(t, r.GKE.Seed(read("gke.json")))
-	return r, read("state.json"), string(read("main.tf"))
+	rig.Check(t, r.GKE.Seed(frozenFile(folder, "gke.json")))
+	return r, frozenFile(folder, "state.json"), string(frozenFile(folder, "main.tf"))
 }
 
 // takeOver requires a state to plan nothing or, if it predates effective_taints,
@@ -52,7 +56,34 @@ func TestFrozenStateOpens(t *testing.T) {
 }
 
 func TestOwnStateOpensWhole(t *testing.T) {
-	r, state, config := frozen(t, "gkeshim-1")
+	// In the second sample, someone else has given both pools a tag and a sysctl.
+	for folder, othersValues := range map[string]string{"gkeshim-1": "null null", "gkeshim-2": `["theirs"] {"vm.swappiness":"1"}`} {
+		for _, refresh := range []bool{true, false} {
+			t.Run(fmt.Sprintf("%s/refresh=%t", folder, refresh), func(t *testing.T) {
+				t.Parallel()
+				r, state, config := frozen(t, folder)
+				r.SkipRefresh = !refresh
+				takeOverWhole(t, r, state, config)
+
+				// The private state must still tell what was written.
+				r.Configure(r.GKE.Endpoint, true)
+				r.Converge(strings.ReplaceAll(config, "cpu_cfs_quota ", "# "))
+				for _, pool := range []string{"k/p", "k/inline"} {
+					if got := r.Held(pool, "config.kubeletConfig.cpuCfsQuota"); got != "null" {
+						t.Errorf("%s: after its removal, cpuCfsQuota is %s", pool, got)
+					}
+					if got := r.Held(pool, "config.tags") + " " + r.Held(pool, "config.linuxNodeConfig.sysctls"); got != othersValues {
+						t.Errorf("%s: the tags and sysctls are %s, want %s", pool, got, othersValues)
+					}
+				}
+			})
+		}
+	}
+}
+
+// takeOverWhole requires a state to keep every value when it is opened, and to plan nothing.
+func takeOverWhole(t *testing.T, r *rig.Rig, state []byte, config string) {
+	t.Helper()
 	rig.Check(t, r.Load(t.Context(), state))
 	for _, resource := range jsontree.Get[jsontree.List](rig.Must(jsontree.Parse(state)), "resources") {
 		address := jsontree.Get[string](resource, "type") + "." + jsontree.Get[string](resource, "name")
@@ -63,13 +94,8 @@ func TestOwnStateOpensWhole(t *testing.T) {
 			}
 		}
 	}
-	// The private state must still tell what was written.
-	r.Configure(r.GKE.Endpoint, true)
-	r.Converge(strings.ReplaceAll(config, "cpu_cfs_quota ", "# "))
-	for _, pool := range []string{"k/p", "k/inline"} {
-		if got := r.Held(pool, "config.kubeletConfig.cpuCfsQuota"); got != "null" {
-			t.Errorf("%s: after its removal, cpuCfsQuota is %s", pool, got)
-		}
+	if pending := r.Pending(config); pending != nil {
+		t.Errorf("the state plans %q", pending)
 	}
 }
 
