@@ -30,7 +30,7 @@ func bootDiskRows() []Field {
 					Description: "Its size, in GB.",
 				},
 				{
-					Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Spelling: Spelling{AliasOf: "disk_type"},
+					Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Spelling: Spelling{AliasOf: "disk_type"}, Request: Request{Kept: true},
 					Description: "Its type.",
 					Docs:        Docs{Absent: "depends on the machine type"},
 				},

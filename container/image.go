@@ -3,7 +3,7 @@ package container
 import "github.com/hashicorp/go-cty/cty"
 
 func imageRows() []Field {
-	withImage := Request{Group: "image", Recreates: true}
+	withImage, kept := Request{Group: "image", Recreates: true}, Request{Kept: true}
 	return []Field{
 		{
 			Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
@@ -14,8 +14,8 @@ func imageRows() []Field {
 			Name: "node_image_config", API: "nodeImageConfig", Type: Block, Mode: Computed, Update: ".", Request: withImage,
 			Description: "The exact image that the nodes boot. Unless it is written, GKE picks one for the version.",
 			Fields: []Field{
-				{Name: "image", API: "image", Type: String, Mode: Computed, Description: "The image's name."},
-				{Name: "image_project", API: "imageProject", Type: String, Mode: Computed, Description: "The project that holds it."},
+				{Name: "image", API: "image", Type: String, Mode: Computed, Request: kept, Description: "The image's name."},
+				{Name: "image_project", API: "imageProject", Type: String, Mode: Computed, Request: kept, Description: "The project that holds it."},
 			},
 		},
 		feature("gcfs_config", "gcfsConfig", Computed,

@@ -94,8 +94,9 @@ func poolUpgradeSettings() Field {
 	for _, name := range []string{"max_surge", "max_unavailable"} {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
 		limit := &settings.Fields[settings.index(name)]
-		limit.Mode, limit.Send, limit.Default = Computed, SendZero, cty.Zero
-		limit.Request.NotWith = `strategy = "BLUE_GREEN"`
+		limit.Mode, limit.Send, limit.Docs.Absent = Computed, SendZero, "none"
+		// Kept, with no Default, rules out a reset on removal, which could leave both counts at 0.
+		limit.Request = Request{Kept: true, NotWith: `strategy = "BLUE_GREEN"`}
 	}
 	settings.Fields = resettable(settings.Fields)
 	return settings

@@ -85,6 +85,11 @@ func (p *resetter) fields(block *meaning.Row, s *topology.Section, at slot) cty.
 	if !isObject(at.prior) || !isObject(at.proposed) || at.config.State == meaning.Unknown {
 		return at.proposed
 	}
+	if s != nil {
+		for _, path := range s.Renamed(at.config) {
+			delete(p.written, meaning.Join(at.id, path))
+		}
+	}
 	attributes := at.proposed.AsValueMap()
 	for i, row := range block.Fields {
 		current, ok := attributes[row.Name]

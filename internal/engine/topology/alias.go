@@ -3,6 +3,7 @@ package topology
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
@@ -23,6 +24,19 @@ func (s Site) WithAliases(held meaning.Value) meaning.Value {
 // HasAlias reports whether another row of the section is a second name for child i.
 func (s *Section) HasAlias(i int) bool {
 	return slices.ContainsFunc(s.aliases, func(a alias) bool { return slices.Equal(a.target, []int{i}) })
+}
+
+// Renamed lists, by dotted names, the rows whose value a configuration writes under their other name.
+func (s *Section) Renamed(config meaning.Value) (paths []string) {
+	for _, a := range s.aliases {
+		for _, pair := range [][2][]int{{a.row, a.target}, {a.target, a.row}} {
+			_, path := s.rowAt(pair[0])
+			if other, _ := s.rowAt(pair[1]); !other.IsUnset(config.Descend(pair[1])) {
+				paths = append(paths, strings.ReplaceAll(path, ".0.", "."))
+			}
+		}
+	}
+	return paths
 }
 
 // CheckAliases refuses two different values written for one thing.
