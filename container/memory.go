@@ -35,7 +35,7 @@ func memoryRows() []Field {
 }
 
 func swapConfig() Field {
-	whileOn := Request{NotWith: "enabled = false"}
+	whileOn := Request{OnlyWith: "enabled = true"}
 	// An empty profile still chooses the disk, so a profile has presence.
 	profile := func(name, api, description string, fields ...Field) Field {
 		return Field{Name: name, API: api, Type: Block, Send: SendZero, OneOf: "profile", Request: whileOn, Description: description, Fields: fields}

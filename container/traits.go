@@ -68,10 +68,10 @@ type Request struct {
 	// Needs names a sibling without which GKE refuses this row. If the sibling
 	// has no value, its Default is sent.
 	Needs string
-	// NotWith is a sibling's name and a value, as in `strategy = "BLUE_GREEN"`, beside
-	// which GKE refuses this row. A request that gives the sibling that value drops
-	// what GKE holds here.
-	NotWith string
+	// OnlyWith is a sibling's name and a value, as in `strategy = "SURGE"`, without
+	// which GKE refuses this row. A request that changes the sibling to another
+	// value drops what GKE holds here.
+	OnlyWith string
 	// Switch is the JSON name of a bool in a Block that is true when the block is
 	// written, and false when it is removed.
 	Switch string

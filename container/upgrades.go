@@ -96,7 +96,7 @@ func poolUpgradeSettings() Field {
 		limit := &settings.Fields[settings.index(name)]
 		limit.Mode, limit.Send, limit.Docs.Absent = Computed, SendZero, "none"
 		// Kept, with no Default, rules out a reset on removal, which could leave both counts at 0.
-		limit.Request = Request{Kept: true, NotWith: `strategy = "BLUE_GREEN"`}
+		limit.Request = Request{Kept: true, OnlyWith: `strategy = "SURGE"`}
 	}
 	settings.Fields = resettable(settings.Fields)
 	return settings

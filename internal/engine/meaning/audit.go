@@ -40,7 +40,7 @@ func (r *Row) Audit(top bool) Problems {
 	p.Demand(r.Clear == "" || r.Type.Text() || r.Type == Block && r.Clear == "{}", `Clear is for a string, or "{}" for a Block`)
 	p.Demand(r.Request.Switch == "" || r.Type == Block, "only a Block has a Switch")
 	p.Demand(!r.Request.LostIfOmitted || r.Request.Group != "", "LostIfOmitted needs a Group")
-	p.Demand(r.Request.NotWith == "" || strings.Contains(r.Request.NotWith, " = "), `NotWith must have the form name = "value"`)
+	p.Demand(r.Request.OnlyWith == "" || strings.Contains(r.Request.OnlyWith, " = "), `OnlyWith must have the form name = "value"`)
 	p.Demand(!r.Request.InputOnly || r.Type.Scalar(), "only a scalar can be InputOnly")
 	p.Demand(r.Spelling.Canonical == nil && r.Spelling.Same == nil || r.Type.Text() || r.Type == Strings || r.Type == Map,
 		"Spelling.Canonical and Spelling.Same are for strings")

@@ -138,7 +138,7 @@ type Request struct {
 	Kept          bool
 	OmitUnchanged bool
 	Needs         string
-	NotWith       string
+	OnlyWith      string
 	Switch        string
 	InputOnly     bool
 }

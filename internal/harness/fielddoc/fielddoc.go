@@ -21,7 +21,7 @@ const preface = `# Fields
 
 - **Absent** is what GKE does without the field. Where it is a value, the state reads that value, and writing it plans nothing.
 - **Removal** is what taking the attribute out of the configuration does. It *resets* to the absent meaning, or *keeps* what GKE holds. *Resets if written* clears a value that the configuration once had, and keeps one that was set elsewhere. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.
-- **Change** is what a new value does. It is applied *in place*, or *re-creates nodes* one by one, or *replaces the pool*, which for an inline pool or a cluster's ` + "`node_config`" + ` means the cluster. A value that counts at *creation only* is no change afterwards.
+- **Change** is what a new value does. It is applied *in place*, or *re-creates nodes*, or *replaces the pool*, which for an inline pool or a cluster's ` + "`node_config`" + ` means the cluster. A value that counts at *creation only* is no change afterwards.
 - ` + "`\"\"`, `[]`" + ` and a ` + "`0`" + ` outside the allowed range count as unset.
 
 ` + "`container.NodePool()` has `autoscaling` and, in `node_config`, `kubelet_config`, `labels`, `taint` and `effective_taints`. " +

@@ -40,7 +40,7 @@ func notes(block *meaning.Row) []string {
 		s.addIf(f.Entries.OwnedPrefixes != nil, "GKE adds entries to `%s` that start with %s.", f.Name, quoted(f.Entries.OwnedPrefixes, " or "))
 		s.addIf(f.Spelling.AliasOf != "", "`%s` is another name for `%s` of the enclosing pool or `node_config`. If both are written, they must agree.", f.Name, f.Spelling.AliasOf)
 		s.addIf(f.OneOf != "", "Writing one of these clears the rest: %s.", siblings(func(r *meaning.Row) string { return r.OneOf }))
-		s.addIf(f.Request.NotWith != "", "A change to `%s` clears %s.", f.Request.NotWith, siblings(func(r *meaning.Row) string { return r.Request.NotWith }))
+		s.addIf(f.Request.OnlyWith != "", "A change away from `%s` clears %s.", f.Request.OnlyWith, siblings(func(r *meaning.Row) string { return r.Request.OnlyWith }))
 		s.addIf(f.Request.Group != "", "Changes to these go in one request: %s.", siblings(func(r *meaning.Row) string { return r.Request.Group }))
 		s.addIf(f.Request.LostIfOmitted, "GKE may clear `%s` when such a request leaves it out, so add it to any table that has one of the others.", f.Name)
 		for _, v := range f.Variants {
