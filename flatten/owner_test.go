@@ -1,0 +1,40 @@
+package flatten_test
+
+import (
+	"fmt"
+	"testing"
+
+	gke "google.golang.org/api/container/v1"
+
+	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/flatten"
+	"github.com/gkeshim/gkeshim/internal/harness/rig"
+)
+
+func TestAnImportAdoptsOnlyAPersonsTaint(t *testing.T) {
+	for _, c := range []struct {
+		key, value, config string
+		adopted            bool
+	}{
+		{"google.com/tpu", "present", `"machineType": "ct5lp-hightpu-4t"`, false},
+		{"google.com/tpu", "present", `"machineType": "tpu7x-standard-4t"`, false},
+		{"google.com/tpu", "present", `"machineType": "e2-medium"`, true},
+		{"google.com/tpu", "mine", `"machineType": "ct5lp-hightpu-4t"`, true},
+		{"kubernetes.io/arch", "arm64", `"machineType": "t2a-standard-1"`, false},
+		{"kubernetes.io/arch", "arm64", `"machineType": "t2d-standard-1"`, true},
+		{"kubernetes.io/arch", "arm64", `"machineType": "t2a-standard-1", "taintConfig": {"architectureTaintBehavior": "NONE"}`, true},
+		{"nvidia.com/gpu", "present", `"accelerators": [{"acceleratorType": "nvidia-l4"}]`, false},
+		{"nvidia.com/gpu", "present", `"machineType": "e2-medium"`, true},
+		{"node.kubernetes.io/os", "windows", `"imageType": "windows_ltsc_containerd"`, false},
+		{"node.kubernetes.io/os", "windows", `"imageType": "COS_CONTAINERD"`, true},
+	} {
+		var pool gke.NodePool
+		reply := fmt.Sprintf(`{"config": {%s, "taints": [{"key": %q, "value": %q, "effect": "NO_SCHEDULE"}]}}`, c.config, c.key, c.value)
+		d := data(container.NodePool())
+		rig.Check(t, container.Decode([]byte(reply), &pool))
+		rig.Check(t, flatten.Resource(container.NodePool(), d, &pool))
+		if adopted := d.Get("node_config.0.taint.#") == 1; adopted != c.adopted {
+			t.Errorf("%s: adopted is %t, want %t", reply, adopted, c.adopted)
+		}
+	}
+}
