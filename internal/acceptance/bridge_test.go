@@ -67,7 +67,7 @@ func TestBridges(t *testing.T) {
 	}
 	const taints = `"node_config": [{"taint": [{"key": "%s", "value": "", "effect": "NO_SCHEDULE"}, {"key": "%s", "value": "", "effect": "NO_SCHEDULE"}]}]`
 	const rollout = `"cluster_autoscaling": [{"auto_provisioning_defaults": [{"upgrade_settings": [{"blue_green_settings": [{"standard_rollout_policy": [{%s}]}]}]}]}]`
-	const rolloutAPI = defaultsAPI + ".upgradeSettings.blueGreenSettings.standardRolloutPolicy"
+	const rolloutAPI = "autoscaling.autoprovisioningNodePoolDefaults.upgradeSettings.blueGreenSettings.standardRolloutPolicy"
 	a, b := `{"name": "a", `+k(`"cpu_cfs_quota": false`)+`}`, `{"name": "b", `+k(`"pod_pids_limit": 2000`)+`}`
 	quotas := map[[2]string]string{{"k/a", quota}: "false", {"k/b", quota}: "null"}
 

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
+	"github.com/gkeshim/gkeshim/internal/provider"
 )
 
 // TestOneBlockAtATimeOnBeta gives a v1beta1 provider one more block. Wherever
@@ -48,7 +48,11 @@ func TestOneBlockAtATimeOnBeta(t *testing.T) {
 					return sent
 				}
 				want := update(rig.New(t))
-				got := update(rig.For(t, schema.NewGRPCProviderServer(betaProvider(container.AddPoolRows(c.name)))))
+				resourceType, table := provider.ClusterType, container.Cluster()
+				if place == "pool" {
+					resourceType, table = provider.NodePoolType, container.NodePool()
+				}
+				got := update(rig.For(t, rig.Least(rig.V1Beta1, resourceType, rig.Must(table.Patch(container.AddPoolRows(c.name))))))
 				if diff := cmp.Diff(want, got); diff != "" || len(got) != 1 {
 					t.Errorf("want one request, got %s (-whole pool +one block):\n%s", jsontree.Format(got), diff)
 				}

@@ -27,8 +27,8 @@ func examples(language string) (blocks []string) {
 }
 
 func TestContributingsGoIsCodeThatTestsRun(t *testing.T) {
-	sources := []string{"container/kubelet.go", "internal/acceptance/fieldcases_test.go", "testdata/fork/rows.go"}
-	blocks := examples("go")
+	sources := []string{"container/kubelet.go", "testdata/fork/rows.go", "container/roundtrip_test.go"}
+	blocks := append(examples("go"), examples("text")...)
 	if len(blocks) != len(sources) {
 		t.Fatalf("there are %d examples, and sources for %d", len(blocks), len(sources))
 	}
