@@ -27,6 +27,22 @@ func (t Table) Install(r *schema.Resource, parents ...string) error {
 	return sdk.Install(resource, r, parents)
 }
 
+// MustInstall is [Table.Install] for a constructor that cannot return an error.
+// It returns r, and panics if the table does not suit it. That depends on the
+// provider's code alone, so any test that builds the resource finds it.
+func (t Table) MustInstall(r *schema.Resource, parents ...string) *schema.Resource {
+	return Must(r, t.Install(r, parents...))
+}
+
+// Must returns v, and panics if there is an error. It is for [Table.Patch], [Narrow]
+// and [Wrap] in a package-level variable or in main.
+func Must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
 // Schema returns a block's schema, for a caller who places it by hand. It
 // checks each attribute's range but, unlike [Table.Install], cannot run the
 // rules that span attributes.

@@ -1,14 +1,9 @@
 package expand
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
-	"strings"
 
 	gke "google.golang.org/api/container/v1"
 	"google.golang.org/api/googleapi"
@@ -42,7 +37,7 @@ type Request struct {
 	// pool's block, such as "node_pool.2".
 	Path string
 	// Body is the request's JSON. It is empty for DeleteNodePool. It can have fields
-	// that are newer than the client, so send it with [Request.Send] or [Do]. To get
+	// that are newer than the client, so send it with [Request.Send] or a [Caller]. To get
 	// the call's struct in any version of the client, use container.Decode.
 	Body []byte
 }
@@ -65,39 +60,6 @@ func (r Request) call() (*wire.Call, error) {
 		return nil, fmt.Errorf("unknown call %q", r.Call)
 	}
 	return call, call.CheckPool(r.Pool)
-}
-
-// Do makes any request's call with a provider's own HTTP client and headers, and
-// returns the operation, which Op is the struct for. The cluster is its URL, such
-// as "https://container.googleapis.com/v1beta1/projects/P/locations/L/clusters/C".
-// A refusal is a [*googleapi.Error], as from the generated client.
-func Do[Op any](ctx context.Context, r Request, client *http.Client, cluster string, header http.Header) (*Op, error) {
-	call, err := r.call()
-	if err != nil {
-		return nil, err
-	}
-	if client == nil {
-		return nil, errors.New("expand.Do needs an HTTP client")
-	}
-	url := cluster + strings.Replace(call.Path, "%s", r.Pool, 1) + "?alt=json&prettyPrint=false"
-	req, err := http.NewRequestWithContext(ctx, call.Method, url, bytes.NewReader(r.Body))
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(req.Header, header)
-	req.Header.Set("Content-Type", "application/json")
-	return wire.Answer(func(...googleapi.CallOption) (op *Op, err error) {
-		resp, err := client.Do(req)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = resp.Body.Close() }()
-		if err := googleapi.CheckResponse(resp); err != nil {
-			return nil, err
-		}
-		err = json.NewDecoder(resp.Body).Decode(&op)
-		return op, err
-	})
 }
 
 // Send makes the call on the v1 client and waits for its operation. The cluster

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -38,14 +36,12 @@ import (
 // Call Update in every update, not only when its blocks changed, and return
 // its diagnostics: they include warnings about values that nobody wrote.
 func Update[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
-	return UpdateOnly(ctx, table, d, get, send)
+	return update(ctx, table, d, get, send, nil)
 }
 
-// UpdateOnly is [Update] for the named top-level blocks, such as
-// "cluster_autoscaling", so that a provider can place them among its own
-// requests. Update finds nothing left to send for a block that is done.
-func UpdateOnly[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error,
-	blocks ...string,
+// update is Update for the named top-level blocks, or for all.
+func update[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error,
+	blocks []string,
 ) diag.Diagnostics {
 	c, err := open[T](table, d, "", true)
 	if err == nil && (get == nil || send == nil) {
@@ -68,20 +64,6 @@ func UpdateOnly[T any](ctx context.Context, table container.Table, d *schema.Res
 		sdk.RollBack(d, u.created)
 	}
 	return append(u.warnings, diag.FromErr(err)...)
-}
-
-// AsError is for a callback that returns an error and not diagnostics. It joins
-// the errors among them, and writes the warnings to the provider's log.
-func AsError(diags diag.Diagnostics) error {
-	var problems []error
-	for _, d := range diags {
-		if text := strings.TrimSuffix(d.Summary+": "+d.Detail, ": "); d.Severity == diag.Error {
-			problems = append(problems, errors.New(text))
-		} else {
-			log.Printf("[WARN] %s", text)
-		}
-	}
-	return errors.Join(problems...)
 }
 
 type updater struct {
