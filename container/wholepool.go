@@ -14,6 +14,10 @@ import (
 // Without names it adds all, for the whole pool. In a cluster's table they go
 // into the inline pools and the cluster's own node_config.
 //
+// Name "machine_type", "boot_disk" and "storage_pools" together if a pool may use
+// storage pools. GKE can drop those in a change of the machine or disk that does
+// not repeat them, and it takes the other two rows to clear them.
+//
 // A row that the table has already stays as it is.
 func AddPoolRows(names ...string) Patch {
 	return Patch{whole: func(top *Field) error {
