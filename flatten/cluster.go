@@ -17,7 +17,7 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	case !listed && (f.reader.CopiesState() || !f.first && f.in.Record.DefaultPool != ""):
 		// Late initialisation would copy it into the spec, where it would fight with the pools.
 		return []any{}, nil
-	case f.held.NodeConfigIsLive():
+	case f.in.NodeConfigIsLive(f.held):
 		return []any{block}, f.site(site, block)
 	case listed && !f.first:
 		f.in.KeepUndeclared(f.record, site)

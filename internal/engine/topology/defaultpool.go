@@ -45,11 +45,20 @@ func (in *Intent) NodeConfigIsIdle() bool {
 
 // NodeConfigIsLive reports whether the cluster's node_config stands for a pool
 // that can be read and updated. Autopilot drops its first pool whenever it likes.
-func (h *Held) NodeConfigIsLive() bool { return h.HasPool(DefaultPoolName) && !h.IsAutopilot() }
+func (in *Intent) NodeConfigIsLive(held *Held) bool {
+	return in.hasDefaultPool(held) && !held.IsAutopilot()
+}
+
+// hasDefaultPool reports whether GKE holds the cluster's default pool. Once that
+// has gone, a new pool of its name is someone else's, unless a block made it.
+func (in *Intent) hasDefaultPool(held *Held) bool {
+	listed := slices.ContainsFunc(in.PlannedPools(), func(s Site) bool { return s.Pool == DefaultPoolName && s.Role == Pools })
+	return held.HasPool(DefaultPoolName) && (listed || !in.Record.DefaultPoolGone())
+}
 
 // EditWithoutDefaultPool is the error for a change to a node_config that stands for no pool.
 func EditWithoutDefaultPool(path string) error {
-	return fmt.Errorf("%s cannot change: a cluster's node_config is for the pool named %q, which this cluster does not have. "+
+	return fmt.Errorf("%s cannot change: a cluster's node_config is for the pool named %q, which this cluster does not have, or once removed. "+
 		"Undo the edit, or remove the block, and configure the pools that do exist", path, DefaultPoolName)
 }
 

@@ -81,7 +81,7 @@ func isFormatOne(stored func(path string) (string, bool)) (found bool) {
 // List returns the value of UndeclaredAttribute.
 func (r Record) List() []string { return slices.Sorted(maps.Keys(r.Undeclared)) }
 
-// DefaultPoolGone reports whether the last read found no default pool.
+// DefaultPoolGone reports whether a read has found the default pool gone.
 func (r Record) DefaultPoolGone() bool { return r.DefaultPool == defaultPoolAbsent }
 
 func (r Record) declaresPool(name string) bool {
@@ -117,7 +117,7 @@ func (in *Intent) NextRecord(held *Held) Record {
 	if in.Kind != Cluster {
 		return next
 	}
-	if next.DefaultPool = defaultPoolAbsent; held.HasPool(DefaultPoolName) {
+	if next.DefaultPool = defaultPoolAbsent; in.hasDefaultPool(held) {
 		next.DefaultPool = defaultPoolPresent
 	}
 	if in.child(Pools) < 0 {
