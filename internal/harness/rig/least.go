@@ -45,9 +45,9 @@ var (
 // Least returns the least provider that serves one resource type from a table.
 // It manages what Pool or Cluster declares, and counts on instant operations.
 func Least(version Version, resourceType string, table container.Table) tfprotov5.ProviderServer {
-	isPool, cluster, path := resourceType == provider.NodePoolType, ownCluster, ownCluster
+	isPool, path := resourceType == provider.NodePoolType, ownCluster
 	if isPool {
-		cluster, path = seededCluster, ownPool
+		path = ownPool
 	}
 	var base string
 	var own resource
@@ -59,7 +59,7 @@ func Least(version Version, resourceType string, table container.Table) tfprotov
 		},
 		ReadContext: func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics { return own.read(table, d) },
 		UpdateContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			return own.update(ctx, table, d, base+cluster)
+			return own.update(ctx, table, d, base+path)
 		},
 		DeleteContext: func(ctx context.Context, _ *schema.ResourceData, _ any) diag.Diagnostics {
 			resp, err := client.Do(Must(http.NewRequestWithContext(ctx, http.MethodDelete, base+path, nil)))
@@ -86,19 +86,19 @@ func connect(ctx context.Context, version Version, isPool bool, options ...optio
 	next := Must(beta.NewService(ctx, options...)).Projects.Locations.Clusters
 	switch {
 	case version == V1 && isPool:
-		return calls[gke.NodePool]{gke.NodePool{Name: "p"}, stable.NodePools.Get(ownPool).Do, func(p *gke.NodePool) error {
+		return calls[gke.NodePool, gke.Operation]{gke.NodePool{Name: "p"}, stable.NodePools.Get(ownPool).Do, func(p *gke.NodePool) error {
 			return errorOf(stable.NodePools.Create(seededCluster, &gke.CreateNodePoolRequest{NodePool: p}).Do())
 		}}
 	case version == V1:
-		return calls[gke.Cluster]{gke.Cluster{Name: "k"}, stable.Get(ownCluster).Do, func(k *gke.Cluster) error {
+		return calls[gke.Cluster, gke.Operation]{gke.Cluster{Name: "k"}, stable.Get(ownCluster).Do, func(k *gke.Cluster) error {
 			return errorOf(stable.Create(zone, &gke.CreateClusterRequest{Cluster: k}).Do())
 		}}
 	case isPool:
-		return calls[beta.NodePool]{beta.NodePool{Name: "p"}, next.NodePools.Get(ownPool).Do, func(p *beta.NodePool) error {
+		return calls[beta.NodePool, beta.Operation]{beta.NodePool{Name: "p"}, next.NodePools.Get(ownPool).Do, func(p *beta.NodePool) error {
 			return errorOf(next.NodePools.Create(seededCluster, &beta.CreateNodePoolRequest{NodePool: p}).Do())
 		}}
 	default:
-		return calls[beta.Cluster]{beta.Cluster{Name: "k"}, next.Get(ownCluster).Do, func(k *beta.Cluster) error {
+		return calls[beta.Cluster, beta.Operation]{beta.Cluster{Name: "k"}, next.Get(ownCluster).Do, func(k *beta.Cluster) error {
 			return errorOf(next.Create(zone, &beta.CreateClusterRequest{Cluster: k}).Do())
 		}}
 	}
@@ -110,18 +110,18 @@ func errorOf[T any](_ T, err error) error { return err }
 type resource interface {
 	create(context.Context, container.Table, *schema.ResourceData) diag.Diagnostics
 	read(container.Table, *schema.ResourceData) diag.Diagnostics
-	update(ctx context.Context, table container.Table, d *schema.ResourceData, clusterURL string) diag.Diagnostics
+	update(ctx context.Context, table container.Table, d *schema.ResourceData, url string) diag.Diagnostics
 }
 
-type calls[T any] struct {
+type calls[T, Op any] struct {
 	named T
 	get   func(...googleapi.CallOption) (*T, error)
 	post  func(*T) error
 }
 
-func (c calls[T]) fetch() (*T, error) { return c.get() }
+func (c calls[T, Op]) fetch() (*T, error) { return c.get() }
 
-func (c calls[T]) create(ctx context.Context, table container.Table, d *schema.ResourceData) diag.Diagnostics {
+func (c calls[T, Op]) create(ctx context.Context, table container.Table, d *schema.ResourceData) diag.Diagnostics {
 	held, err := expand.New(ctx, table, d, "id", &c.named, c.fetch, c.post)
 	if err == nil {
 		err = flatten.Resource(table, d, held)
@@ -129,13 +129,11 @@ func (c calls[T]) create(ctx context.Context, table container.Table, d *schema.R
 	return diag.FromErr(err)
 }
 
-func (c calls[T]) read(table container.Table, d *schema.ResourceData) diag.Diagnostics {
+func (c calls[T, Op]) read(table container.Table, d *schema.ResourceData) diag.Diagnostics {
 	return diag.FromErr(flatten.Resource(table, d, Must(c.fetch())))
 }
 
-func (c calls[T]) update(ctx context.Context, table container.Table, d *schema.ResourceData, clusterURL string) diag.Diagnostics {
-	send := func(r expand.Request) error {
-		return errorOf(expand.Do[gke.Operation](ctx, r, client, clusterURL, nil))
-	}
-	return append(expand.Update(ctx, table, d, c.fetch, send), c.read(table, d)...)
+func (c calls[T, Op]) update(ctx context.Context, table container.Table, d *schema.ResourceData, url string) diag.Diagnostics {
+	caller := expand.Caller[T, Op]{Client: client, URL: url, Wait: func(*Op) error { return nil }}
+	return append(caller.Update(ctx, table, d), c.read(table, d)...)
 }
