@@ -70,6 +70,10 @@ func (r *Reader) Planned(table *topology.Resource, path string) *topology.Intent
 		}
 	}
 	in.AlignPools(func(pool topology.Site, moved bool) meaning.Value {
+		if moved && pool.Prior.State != meaning.Known {
+			// A new pool is sent all that is written, even what would be no change to an old one.
+			return r.writtenFields(pool.Row, pool.Config, pool.Path)
+		}
 		if moved {
 			return pool.Row.In(r.Where(pool.Path)).ProposeFields(r.writtenFields(pool.Row, pool.Config, pool.Path), pool.Prior)
 		}
