@@ -17,6 +17,7 @@ type ServerOptions struct {
 	// Terraform's diff goes by position and can hide these.
 	WarnByPoolName bool
 	// PlanEffectiveTaints shows effective_taints as unknown in a plan that will change it.
+	// It does the same for a set, such as node_locations, that a moved pool does not write.
 	PlanEffectiveTaints bool
 	// SkipUnchangedPools speeds up the plan of a cluster with many inline pools, whose
 	// cost in the SDK grows with the square of their number. The SDK is not given the

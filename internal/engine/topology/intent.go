@@ -18,6 +18,9 @@ type Intent struct {
 	Path string
 	// Where evaluates places for the site at a Terraform path.
 	Where func(path string) meaning.Where
+
+	// neighbours has, for each moved pool, the prior state of its position.
+	neighbours map[string]meaning.Value
 }
 
 // Root returns the site of the resource itself.
@@ -53,7 +56,7 @@ func (in *Intent) AlignPools(replan func(pool Site, moved bool) meaning.Value) {
 	}
 	leaving := row.ByIdentity(list.Prior)
 	var prior, planned, config []meaning.Value
-	in.Moved = map[string]bool{}
+	in.Moved, in.neighbours = map[string]bool{}, map[string]meaning.Value{}
 	for j := range list.Planned.Items {
 		c := list.At(j)
 		name := row.Identity(c.Planned)
@@ -66,6 +69,7 @@ func (in *Intent) AlignPools(replan func(pool Site, moved bool) meaning.Value) {
 		}
 		moved := c.Prior.State != meaning.Known || row.Identity(c.Prior) != name
 		if moved {
+			in.neighbours[name] = c.Prior
 			c.Prior, in.Moved[name] = leaving[name], true
 		}
 		delete(leaving, name)
