@@ -126,6 +126,20 @@ func TestLegacyTaintsAreNeverDeleted(t *testing.T) {
 	}
 }
 
+// Upstream's node_config shows whichever pool is first once the default pool is gone.
+func TestUnreadUpstreamStateWithoutDefaultPoolReplacesNothing(t *testing.T) {
+	r := rig.New(t)
+	rig.Check(t, r.Load(t.Context(), []byte(`{"resources": [{"type": "google_container_cluster", "name": "k", "instances": [{
+		"schema_version": 2, "attributes": {
+			"id": "projects/p/locations/us-central1-a/clusters/k", "project": "p", "location": "us-central1-a", "name": "k",
+			"node_config": [{"service_account": "work"}], "node_pool": [{"name": "work"}]}}]}]}`)))
+	r.SkipRefresh = true
+	_, err := r.TryPlan(rig.Cluster(rig.Block("node_config", `service_account = "boot"`)))
+	if want := "which this cluster does not have"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got the error %v, want %q", err, want)
+	}
+}
+
 func TestQuotaLeftOffByUpstreamWarnsUntilWritten(t *testing.T) {
 	r, state, config := frozen(t, "upstream-4.81.0")
 	rig.Check(t, r.Load(t.Context(), state))

@@ -3,6 +3,7 @@ package topology
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
@@ -63,8 +64,21 @@ func (r *Resource) ReadRecord(undeclared []string, stored func(path string) (str
 	var installed bool
 	if record.DefaultPool, installed = stored(DefaultPoolAttribute); !installed || record.DefaultPool == "" && !isFormatOne(stored) {
 		record.Undeclared[PoolsAttribute] = true
+		if installed && lacksDefaultPool(stored) {
+			record.DefaultPool = defaultPoolAbsent
+		}
 	}
 	return record
+}
+
+// lacksDefaultPool is for a state that lists every pool. Its node_config then
+// shows some other pool, which is no reason to replace the cluster.
+func lacksDefaultPool(stored func(path string) (string, bool)) bool {
+	for i := 0; ; i++ {
+		if name, exists := stored(PoolsAttribute + "." + strconv.Itoa(i) + ".name"); name == "" || name == DefaultPoolName {
+			return name == "" && (exists || i > 0)
+		}
+	}
 }
 
 func isFormatOne(stored func(path string) (string, bool)) (found bool) {
