@@ -109,7 +109,7 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 	return newRequest(b.site.Routes[b.group[0]].Call, location, body)
 }
 
-// repeatUnchanged adds to a request's values those that Request.LostIfOmitted calls for.
+// repeatUnchanged adds to a request's values those that GKE would lose without them.
 func (b *builder) repeatUnchanged(values map[int]meaning.Value, current meaning.Value) {
 	rows := b.site.Row.Fields
 	clears := slices.ContainsFunc(b.group, func(i int) bool {
@@ -119,10 +119,26 @@ func (b *builder) repeatUnchanged(values map[int]meaning.Value, current meaning.
 	for _, i := range b.group {
 		// A value with two names is repeated under one, since the other may be changing.
 		wanted := rows[i].Request.LostIfOmitted || clears && !b.site.HasAlias(i)
-		if _, changes := values[i]; wanted && !changes && rows[i].IsSet(current.At(i)) {
+		switch _, changes := values[i]; {
+		case changes || !rows[i].IsSet(current.At(i)):
+		case wanted:
 			values[i] = current.At(i)
+		case b.site.Routes[i].Path == wire.Spread:
+			// GKE would choose these anew, as it does the image for another image type.
+			values[i] = writtenChildren(rows[i], current.At(i), b.site.Config.At(i))
 		}
 	}
+}
+
+// writtenChildren returns what GKE holds for those children of a block that are written.
+func writtenChildren(block *meaning.Row, held, config meaning.Value) meaning.Value {
+	items := make([]meaning.Value, len(block.Fields))
+	for i, row := range block.Fields {
+		if row.IsSet(config.At(i)) {
+			items[i] = held.At(i)
+		}
+	}
+	return meaning.Group(items)
 }
 
 func newRequest(call *wire.Call, location topology.Location, body *wire.Body) (*Request, error) {

@@ -152,6 +152,10 @@ type Docs struct {
 // Inherit gives a new row what follows from its parent, which may be nil. It
 // must be called before the row's children are built, and Finish after.
 func (r *Row) Inherit(parent *Row) {
+	if parent != nil && parent.Update == "." || r.Spelling.AliasOf != "" {
+		// The value is a field of the request itself, and a request changes only those that it has.
+		r.Request.Kept = true
+	}
 	r.Recreates, r.Kept = r.Request.Recreates, r.KeptByItself()
 	if parent == nil {
 		return
