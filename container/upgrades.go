@@ -94,7 +94,7 @@ func poolUpgradeSettings() Field {
 	for _, name := range []string{"max_surge", "max_unavailable"} {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
 		limit := &settings.Fields[settings.index(name)]
-		limit.Mode, limit.Send, limit.Docs.Absent = Computed, SendZero, "none"
+		limit.Mode, limit.Send, limit.Docs.Absent, limit.Variants = Computed, SendZero, "none", nil
 		// Kept, with no Default, rules out a reset on removal, which could leave both counts at 0.
 		limit.Request = Request{Kept: true, OnlyWith: `strategy = "SURGE"`}
 	}
@@ -124,7 +124,11 @@ func upgradeSettings(blueGreenRules ...Rule) Field {
 				Description: "How old nodes give way to new ones.",
 				Spelling:    Spelling{Unset: "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"},
 			},
-			{Name: "max_surge", API: "maxSurge", Type: Int, Check: count(0), Description: "How many extra nodes a surge upgrade may add."},
+			{
+				Name: "max_surge", API: "maxSurge", Type: Int, Check: count(0), Description: "How many extra nodes a surge upgrade may add.",
+				// Autopilot fills in a surge of 1, which no update can take away.
+				Variants: []Variant{{Place: Autopilot(), Ignored: []cty.Value{cty.Zero, cty.NumberIntVal(1)}}},
+			},
 			{Name: "max_unavailable", API: "maxUnavailable", Type: Int, Check: count(0), Description: "How many nodes a surge upgrade may take away."},
 			{
 				Name: "blue_green_settings", API: "blueGreenSettings", Type: Block, Mode: Computed,

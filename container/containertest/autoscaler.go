@@ -112,7 +112,9 @@ func makeAutopilot(autoscaling object, creating bool) {
 		limits = append(limits, object{"resourceType": resource, "maximum": "1000000000"})
 	}
 	autoscaling["resourceLimits"] = limits
-	fill(jsontree.Ensure(autoscaling, poolDefaults+".upgradeSettings"), object{"maxSurge": 1})
+	if upgrade := jsontree.Ensure(autoscaling, poolDefaults+".upgradeSettings"); upgrade["strategy"] != "BLUE_GREEN" {
+		fill(upgrade, object{"maxSurge": 1})
+	}
 }
 
 func (e *Emulator) fillPoolDefaults(c *cluster, defaults object) error {

@@ -17,6 +17,8 @@ func (r *Row) Keeps(config, prior Value) bool {
 		return config.State == Null || r.Type != Strings
 	case r.Request.InputOnly && prior.State == Known && !r.ForceNew:
 		return true
+	case config.State == Null:
+		return r.Ignores(prior)
 	default:
 		return r.Ignores(config) && (r.Ignores(prior) || r.IsDefault(prior))
 	}
