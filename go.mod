@@ -17,7 +17,6 @@ require (
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.53.0
 	google.golang.org/api v0.319.0
-	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -21,7 +21,6 @@ var (
 func TestMain(m *testing.M) {
 	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
 	debug.SetGCPercent(800)
-	seedProperties()
 	rig.Main(m)
 }
 

@@ -28,10 +28,15 @@ const (
 
 // New returns the provider.
 func New() (*schema.Provider, error) {
-	tables, err := tables()
+	tables, err := Tables()
 	if err != nil {
 		return nil, err
 	}
+	return ForTables(tables)
+}
+
+// ForTables returns the provider with other rows than those of [Tables].
+func ForTables(tables map[string]container.Table) (*schema.Provider, error) {
 	pool, poolErr := nodePoolResource(tables[NodePoolType])
 	cluster, clusterErr := clusterResource(tables[ClusterType])
 	return &schema.Provider{
@@ -62,10 +67,15 @@ func New() (*schema.Provider, error) {
 
 // Serve returns the protocol server of a provider made by New.
 func Serve(p *schema.Provider) (tfprotov5.ProviderServer, error) {
-	tables, err := tables()
+	tables, err := Tables()
 	if err != nil {
 		return nil, err
 	}
+	return ServeTables(p, tables)
+}
+
+// ServeTables returns the protocol server of a provider made by ForTables.
+func ServeTables(p *schema.Provider, tables map[string]container.Table) (tfprotov5.ProviderServer, error) {
 	return container.Wrap(schema.NewGRPCProviderServer(p), tables, container.ServerOptions{
 		WarnByPoolName:      true,
 		PlanEffectiveTaints: true,

@@ -7,8 +7,8 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 )
 
-// tables returns the table of each resource type.
-var tables = sync.OnceValues(func() (map[string]container.Table, error) {
+// Tables returns the table of each resource type.
+var Tables = sync.OnceValues(func() (map[string]container.Table, error) {
 	// Release 1 served these two as Optional, so that removing one replaces the pool.
 	optional := func(f *container.Field) { f.Mode = container.Optional }
 	patches := []container.Patch{container.AddPoolRows(), container.Edit("spot", optional), container.Edit("preemptible", optional)}

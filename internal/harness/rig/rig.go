@@ -29,7 +29,7 @@ func Main(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// T is what testing.T, testing.B and rapid.T have in common.
+// T is what testing.T and testing.B have in common.
 type T interface {
 	Helper()
 	Fatalf(format string, args ...any)
