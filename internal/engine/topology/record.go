@@ -72,11 +72,12 @@ func (r *Resource) ReadRecord(undeclared []string, stored func(path string) (str
 }
 
 // lacksDefaultPool is for a state that lists every pool. Its node_config then
-// shows some other pool, which is no reason to replace the cluster.
+// shows some other pool, which is no reason to replace the cluster. An empty list
+// says nothing: a create, an import and skip_node_pool_refresh all have one.
 func lacksDefaultPool(stored func(path string) (string, bool)) bool {
 	for i := 0; ; i++ {
-		if name, exists := stored(PoolsAttribute + "." + strconv.Itoa(i) + ".name"); name == "" || name == DefaultPoolName {
-			return name == "" && (exists || i > 0)
+		if name, _ := stored(PoolsAttribute + "." + strconv.Itoa(i) + ".name"); name == "" || name == DefaultPoolName {
+			return name == "" && i > 0
 		}
 	}
 }
