@@ -31,6 +31,10 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	if listed && !f.dataSource {
 		// The pool is gone before the first read, so what was written has to stand in for it.
 		held = site.Row.ProposeFields(site.Planned, held)
+		if len(block) == 0 {
+			// A cluster without pools has no nodeConfig, so the provider had nothing to set.
+			block = firstBlock(f.reader.PlannedValue(site.Row.Name))
+		}
 		for name := range block {
 			if value, written := f.reader.WrittenValue(meaning.Join(site.Path, name), true); written {
 				block[name] = value

@@ -12,12 +12,13 @@ import (
 )
 
 var clusterSchema = map[string]*schema.Schema{
-	"name":                   identifier,
-	"location":               identifier,
-	"min_master_version":     {Type: schema.TypeString, Optional: true},
-	"skip_node_pool_refresh": {Type: schema.TypeBool, Optional: true},
-	"node_config":            nodeConfigSchema,
-	"node_pool":              {Type: schema.TypeList, Optional: true, Computed: true, ForceNew: true, Elem: &schema.Resource{Schema: poolSchema}},
+	"name":                     identifier,
+	"location":                 identifier,
+	"min_master_version":       {Type: schema.TypeString, Optional: true},
+	"remove_default_node_pool": {Type: schema.TypeBool, Optional: true, ForceNew: true},
+	"skip_node_pool_refresh":   {Type: schema.TypeBool, Optional: true},
+	"node_config":              nodeConfigSchema,
+	"node_pool":                {Type: schema.TypeList, Optional: true, Computed: true, ForceNew: true, Elem: &schema.Resource{Schema: poolSchema}},
 }
 
 // clusters has the cluster's callbacks, so that byname.go can use them with its own table.
@@ -55,6 +56,11 @@ func (k clusters) create(d *schema.ResourceData, c *config) error {
 		return err
 	}
 	d.SetId(clusterID(d, c))
+	if get[bool](d, "remove_default_node_pool") {
+		if err := c.write(d, billed(c, c.api.Projects.Locations.Clusters.NodePools.Delete(d.Id()+"/nodePools/default-pool")).Do); err != nil {
+			return err
+		}
+	}
 	return k.read(d, c)
 }
 
