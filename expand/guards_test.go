@@ -44,7 +44,7 @@ func requests[T any](t *testing.T, table container.Table, d *schema.ResourceData
 		sent = append(sent, fmt.Sprintf("%s %s %s", r.Call, r.Pool, r.Body))
 		return nil
 	})
-	if err := expand.AsError(diags); err != nil {
+	if err := expand.AsError(d, diags); err != nil {
 		sent = append(sent, err.Error())
 	}
 	return sent
