@@ -10,6 +10,15 @@ import (
 // it reads that pool. The cluster's own copy shows whichever pool is first.
 func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	listed, block := site.Planned.State == meaning.Known, firstBlock(own)
+	unsure := f.in.NodeConfigIsUnsure() && !f.held.HasPool(topology.DefaultPoolName)
+	// What was written stands in for a pool that was gone before it could be read.
+	written := site.Config
+	if f.first && listed && !written.WhollyKnown() {
+		written = site.Planned
+	}
+	if unsure && !f.dataSource && written.State == meaning.Unknown {
+		f.record.Undeclared[site.ID] = true
+	}
 	switch {
 	case f.dataSource && f.held.HasPool(topology.DefaultPoolName):
 		return []any{block}, f.site(site, block)
@@ -19,7 +28,7 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 		return []any{}, nil
 	case f.in.NodeConfigIsLive(f.held):
 		return []any{block}, f.site(site, block)
-	case listed && !f.first:
+	case listed && !f.first && !(unsure && written.State == meaning.Known && written.WhollyKnown()):
 		f.in.KeepUndeclared(f.record, site)
 		return f.reader.PlannedValue(site.Row.Name), nil
 	}
@@ -28,15 +37,14 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	if err != nil {
 		return nil, within(site.ID, err)
 	}
-	if listed && !f.dataSource {
-		// The pool is gone before the first read, so what was written has to stand in for it.
-		held = site.Row.ProposeFields(site.Planned, held)
+	if written.State == meaning.Known && !f.dataSource {
+		held, site.Planned = site.Row.ProposeFields(written, held), written
 		if len(block) == 0 {
 			// A cluster without pools has no nodeConfig, so the provider had nothing to set.
 			block = firstBlock(f.reader.PlannedValue(site.Row.Name))
 		}
 		for name := range block {
-			if value, written := f.reader.WrittenValue(meaning.Join(site.Path, name), true); written {
+			if value, ok := f.reader.WrittenValue(meaning.Join(site.Path, name), true); ok {
 				block[name] = value
 			}
 		}

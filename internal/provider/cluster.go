@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"path"
 	"slices"
 	"time"
@@ -158,6 +159,9 @@ const defaultPool = "default-pool"
 
 func removeDefaultPool(ctx context.Context, c *client, n name) error {
 	n.pool = defaultPool
+	if _, err := c.getPool(ctx, n); status(err) == http.StatusNotFound {
+		return nil
+	}
 	return c.remove(ctx, n, c.Projects.Locations.Clusters.NodePools.Delete(n.String()).Context(ctx).Do)
 }
 

@@ -23,7 +23,10 @@ func entryPath(list string, i int) string { return list + "." + strconv.Itoa(i) 
 func enclosing(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		steps := strings.Split(path, ".")
-		for n := len(steps) &^ 1; n >= 0 && yield(strings.Join(steps[:n], ".")); n -= 2 {
+		for n := len(steps) &^ 1; n >= 0; n -= 2 {
+			if !yield(strings.Join(steps[:n], ".")) {
+				return
+			}
 		}
 	}
 }

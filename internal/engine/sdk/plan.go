@@ -26,6 +26,9 @@ func checkPlan(m Mount, resource *schema.Resource) schema.CustomizeDiffFunc {
 			if in.Config.State != meaning.Known {
 				stage = meaning.PlanningUnsure
 			}
+			if in.IgnoreUnsureNodeConfig() {
+				_ = d.Clear(topology.NodeConfigAttribute) // Install has made sure that it is Computed
+			}
 			findings, forced := r.validate(in, stage), []string(nil)
 			if d.Id() != "" {
 				clearUnreadOutputs(in, d)
@@ -39,7 +42,7 @@ func checkPlan(m Mount, resource *schema.Resource) schema.CustomizeDiffFunc {
 				}
 			}
 			if d.Id() != "" {
-				problems = append(problems, in.CheckDefaultPool(), checkIdleNodeConfig(in, d, problems))
+				problems = append(problems, in.CheckDefaultPool(), checkIdleNodeConfig(in, d, errors.Join(problems...) != nil))
 			} else if !r.CopiesState() {
 				problems = append(problems, in.CheckNewCluster())
 			}
@@ -82,12 +85,12 @@ func clearUnreadOutputs(in *topology.Intent, d *schema.ResourceDiff) {
 
 // checkIdleNodeConfig refuses an edit to a cluster's node_config once the default pool is
 // gone. It goes by the diff, so that it covers the provider's own attributes too.
-func checkIdleNodeConfig(in *topology.Intent, d *schema.ResourceDiff, found []error) error {
+func checkIdleNodeConfig(in *topology.Intent, d *schema.ResourceDiff, refused bool) error {
 	site, ok := in.NodeConfig()
-	if !ok || !in.Record.DefaultPoolGone() || errors.Join(found...) != nil {
+	if !ok || !in.Record.DefaultPoolGone() {
 		return nil
 	}
-	if keys := d.GetChangedKeysPrefix(site.Row.Name); len(keys) > 0 {
+	if keys := d.GetChangedKeysPrefix(site.Row.Name); len(keys) > 0 && !refused {
 		return topology.EditWithoutDefaultPool(strings.TrimRight(slices.Min(keys), ".#%"))
 	}
 	return nil

@@ -80,10 +80,10 @@ func cutKey(row *meaning.Row, key string) (path, below string) {
 	for i := 0; i+1 < len(steps); i += 2 {
 		rest := steps[i+1:]
 		var found bool
-		switch {
-		case row.Type == meaning.Map:
+		switch row.Type {
+		case meaning.Map:
 			found = steps[i] == row.Name
-		case row.Type == meaning.Strings:
+		case meaning.Strings:
 			found = len(rest) == 1
 		default:
 			found = len(rest) == 1 || row.Index(rest[1]) >= 0

@@ -56,6 +56,26 @@ func (in *Intent) hasDefaultPool(held *Held) bool {
 	return held.HasPool(DefaultPoolName) && (listed || !in.Record.DefaultPoolGone())
 }
 
+// NodeConfigIsUnsure reports whether the state's node_config may show some other
+// pool: after an import, or in a state that has no record. If the default pool is
+// gone, nothing then tells an edit of the block from a file that has not changed.
+func (in *Intent) NodeConfigIsUnsure() bool {
+	return in.Record.DefaultPool == "" || in.Record.DefaultPoolGone() && in.Record.Undeclared[NodeConfigAttribute]
+}
+
+// IgnoreUnsureNodeConfig takes such a node_config for unwritten, and reports whether it did.
+func (in *Intent) IgnoreUnsureNodeConfig() bool {
+	i := in.child(DefaultPool)
+	if i < 0 || !in.Record.DefaultPoolGone() || !in.NodeConfigIsUnsure() {
+		return false
+	}
+	in.Planned = in.Top.Row.With(in.Planned, []int{i}, in.Prior.At(i))
+	if in.Config.State == meaning.Known {
+		in.Config = in.Top.Row.With(in.Config, []int{i}, meaning.Value{})
+	}
+	return true
+}
+
 // EditWithoutDefaultPool is the error for a change to a node_config that stands for no pool.
 func EditWithoutDefaultPool(path string) error {
 	return fmt.Errorf("%s cannot change: a cluster's node_config is for the pool named %q, which this cluster does not have, or once removed. "+
