@@ -53,7 +53,7 @@ func (in *Intent) NodeConfigIsLive(held *Held) bool {
 // has gone, a new pool of its name is someone else's, unless a block made it.
 func (in *Intent) hasDefaultPool(held *Held) bool {
 	listed := slices.ContainsFunc(in.PlannedPools(), func(s Site) bool { return s.Pool == DefaultPoolName && s.Role == Pools })
-	return held.HasPool(DefaultPoolName) && (listed || !in.Record.DefaultPoolGone())
+	return held.HasPool(DefaultPoolName) && (listed || in.Record.DefaultPool != defaultPoolAbsent)
 }
 
 // NodeConfigIsUnsure reports whether the state's node_config may show some other

@@ -29,6 +29,8 @@ type Record struct {
 	Undeclared map[string]bool
 	// DefaultPool is empty until the library has read the cluster.
 	DefaultPool string
+	// unlisted stands in until then: the state is upstream's, and lists no default pool.
+	unlisted bool
 }
 
 // RecordsUndeclared reports whether the resource needs UndeclaredAttribute.
@@ -64,9 +66,7 @@ func (r *Resource) ReadRecord(undeclared []string, stored func(path string) (str
 	var installed bool
 	if record.DefaultPool, installed = stored(DefaultPoolAttribute); !installed || record.DefaultPool == "" && !isFormatOne(stored) {
 		record.Undeclared[PoolsAttribute] = true
-		if installed && lacksDefaultPool(stored) {
-			record.DefaultPool = defaultPoolAbsent
-		}
+		record.unlisted = installed && lacksDefaultPool(stored)
 	}
 	return record
 }
@@ -97,7 +97,7 @@ func isFormatOne(stored func(path string) (string, bool)) (found bool) {
 func (r Record) List() []string { return slices.Sorted(maps.Keys(r.Undeclared)) }
 
 // DefaultPoolGone reports whether a read has found the default pool gone.
-func (r Record) DefaultPoolGone() bool { return r.DefaultPool == defaultPoolAbsent }
+func (r Record) DefaultPoolGone() bool { return r.DefaultPool == defaultPoolAbsent || r.unlisted }
 
 func (r Record) declaresPool(name string) bool {
 	return !r.Undeclared[PoolsAttribute] && !r.Undeclared[PoolID(name)]
