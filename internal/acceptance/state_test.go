@@ -132,11 +132,10 @@ func TestUnreadUpstreamStateWithoutDefaultPoolReplacesNothing(t *testing.T) {
 	rig.Check(t, r.Load(t.Context(), []byte(`{"resources": [{"type": "google_container_cluster", "name": "k", "instances": [{
 		"schema_version": 2, "attributes": {
 			"id": "projects/p/locations/us-central1-a/clusters/k", "project": "p", "location": "us-central1-a", "name": "k",
-			"node_config": [{"service_account": "work"}], "node_pool": [{"name": "work"}]}}]}]}`)))
+			"deletion_protection": false, "node_config": [{"service_account": "work"}], "node_pool": [{"name": "work"}]}}]}]}`)))
 	r.SkipRefresh = true
-	_, err := r.TryPlan(rig.Cluster(rig.Block("node_config", `service_account = "boot"`)))
-	if want := "which this cluster does not have"; err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got the error %v, want %q", err, want)
+	if diff := cmp.Diff([]string(nil), r.Pending(rig.Cluster("deletion_protection = false\n"+rig.Block("node_config", `service_account = "boot"`)))); diff != "" {
+		t.Errorf("the plan (-want +got):\n%s", diff)
 	}
 }
 
