@@ -60,6 +60,10 @@ func (r *Reader) valuesInDiff(row *meaning.Row, path string) (prior, planned mea
 		}
 		return asState.value(row, before), asConfig.value(row, after)
 	}
+	// A gap in a bridge's configuration is unknown too, but has no type.
+	if config := descend(r.config(), path); !config.IsMarked() && !config.IsWhollyKnown() && config.Type().IsCollectionType() {
+		return prior, unknown
+	}
 	switch c := r.change(row, path); {
 	case reflect.DeepEqual(c.Prior, c.Planned), row.IsUnset(c.Planned):
 		// There is a diff, yet ResourceData shows the state's value or none: the row is not written.
