@@ -78,6 +78,7 @@ func TestBlockUpdate(t *testing.T) {
 	for name, c := range map[string]struct{ read, held, written, want, warning string }{
 		"no change":            {`{"podPidsLimit":"2000"}`, ``, `"pod_pids_limit": 2000, "memory_manager": [{"policy": "None"}]`, `null`, ""},
 		"false over absent":    {`{}`, ``, `"cpu_cfs_quota": false`, `{"cpuCfsQuota":false}`, ""},
+		"a bridge's default":   {`{}`, ``, `"cpu_cfs_quota": true, "pod_pids_limit": 2000`, `{"podPidsLimit":"2000"}`, ""},
 		"everything removed":   {`{"podPidsLimit":"2000"}`, ``, ``, `{}`, ""},
 		"an unwritten false":   {`{"cpuCfsQuota":false}`, ``, `"pod_pids_limit": 2000`, `{"cpuCfsQuota":false,"podPidsLimit":"2000"}`, "kubelet.0.cpu_cfs_quota"},
 		"a field with no row":  {`{"reservedSystemCpus":"0"}`, ``, `"pod_pids_limit": 2000`, `{"podPidsLimit":"2000","reservedSystemCpus":"0"}`, ""},

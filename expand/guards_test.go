@@ -1,6 +1,7 @@
 package expand_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"testing"
@@ -64,5 +65,26 @@ func TestAOneOfThatGKESwitchedSinceThePlanGetsOneMember(t *testing.T) {
 	update, diags := expand.BlockUpdate(table, d, "cluster_autoscaling", holding(`"batchPercentage":0.5`))
 	if diff := cmp.Diff(fmt.Sprintf(held, `"batchNodeCount":3`), encoded(update)); diff != "" || diags != nil {
 		t.Errorf("%v (-want +got):\n%s", diags, diff)
+	}
+}
+
+func TestAPoolIsDeletedOnlyWhileTheOthersRun(t *testing.T) {
+	const held = `{"nodePools": [{"name": "old", "status": "RUNNING"}, {"name": "new", "status": %q}]}`
+	const waiting = `node_pool: node pool "old" is not deleted until every planned pool works: node pool "new" is `
+	table := container.Cluster()
+	for status, want := range map[string]string{
+		"RUNNING":      "nodePools.delete old ",
+		"RECONCILING":  "nodePools.delete old ",
+		"PROVISIONING": waiting + "PROVISIONING",
+		"STOPPING":     waiting + "STOPPING",
+	} {
+		cluster := decoded[gke.Cluster](fmt.Sprintf(held, status))
+		d := updating(installed(table), func(d *schema.ResourceData) error {
+			// Both pools were declared.
+			return errors.Join(flatten.Resource(table, d, cluster), d.Set("undeclared", nil))
+		}, `{"node_pool": [{"name": "new"}]}`)
+		if diff := cmp.Diff([]string{want}, requests(t, table, d, cluster)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", status, diff)
+		}
 	}
 }

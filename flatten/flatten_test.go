@@ -16,10 +16,12 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
-func data(table container.Table) *schema.ResourceData {
+func resource(table container.Table) *schema.Resource {
 	r := &schema.Resource{}
-	return rig.Must(r, table.Install(r)).Data(nil)
+	return rig.Must(r, table.Install(r))
 }
+
+func data(table container.Table) *schema.ResourceData { return resource(table).Data(nil) }
 
 var oddReplies = []struct{ reply, path, want string }{
 	{`{}`, "node_config.0.kubelet_config.0.cpu_cfs_quota", `true`},

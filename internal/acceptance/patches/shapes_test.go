@@ -132,6 +132,18 @@ func TestForceNew(t *testing.T) {
 			},
 		},
 		{
+			name: "one child of blocks with a key", block: "node_config",
+			rows: []Field{{Name: "gpu", API: "accelerators", Type: Blocks, Update: "accelerators", Key: []string{"type"}, Fields: []Field{
+				text("type", "acceleratorType", Required), {Name: "count", API: "acceleratorCount", Type: Int, Mode: Required},
+				{Name: "partition", API: "gpuPartitionSize", Type: String, ForceNew: true},
+			}}},
+			steps: []step{
+				{write: gpus("a:1g"), want: `create {"config":` + accelerators("a:1g") + `}`},
+				{write: gpus("b:2g", "a:1g"), want: accelerators("b:2g", "a:1g+")},
+				{write: gpus("b:2g", "a:3g"), want: `replace {"config":` + accelerators("b:2g", "a:3g") + `}`},
+			},
+		},
+		{
 			name: "one child of a block that can be updated", block: "node_config",
 			rows: []Field{{Name: "linux", API: "linuxNodeConfig", Type: Block, Update: "linuxNodeConfig", Fields: []Field{
 				text("time_zone", "timeZone", Optional), {Name: "sysctls", API: "sysctls", Type: Map, ForceNew: true},
@@ -315,6 +327,14 @@ func TestOwnedEntries(t *testing.T) {
 				{drift: `config.tags = ["gke-node", "x"]`, want: `{"tags":{}}`},
 				{write: `tags = ["a"]`, want: `{"tags":{"tags":["a"]}}`},
 				{drift: `config.tags = ["gke-node", "a"]`, write: `tags = ["a"]`, want: idle},
+			},
+		},
+		{
+			name: "unless an entry is written", block: "node_config",
+			rows: []Field{{Name: "tags", API: "tags", Type: Strings, Update: "tags.tags", Owned: []string{"gke"}, Entries: Entries{OwnedUnless: "all"}}},
+			steps: []step{
+				{write: `tags = ["all", "gke"]`, want: `create {"config":{"tags":["all","gke"]}}`},
+				{write: `tags = ["all"]`, want: `{"tags":{"tags":["all"]}}`},
 			},
 		},
 		{

@@ -73,8 +73,13 @@ func (s sequence) patch(table container.Table, pool string) container.Table {
 	})))
 }
 
+func (s sequence) rig(t *testing.T) *rig.Rig {
+	cluster := rig.Must(container.Cluster().Patch(container.Remove("cluster_autoscaling")))
+	return newRig(t, s.patch(container.NodePool(), ""), s.patch(cluster, "node_pool"), s.dialects...)
+}
+
 func (s sequence) run(t *testing.T, pool string, configuration func(body string) string) {
-	r := newRig(t, s.patch(container.NodePool(), ""), s.patch(rig.Must(container.Cluster().Patch(container.Remove("cluster_autoscaling"))), "node_pool"), s.dialects...)
+	r := s.rig(t)
 	for i, step := range s.steps {
 		if path, value, drifts := strings.Cut(step.drift, " = "); drifts {
 			rig.Check(t, r.GKE.Set(pool, path, value))

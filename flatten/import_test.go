@@ -11,6 +11,18 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
+func TestAnImportTakesAnInputOnlyValueFromGKE(t *testing.T) {
+	table := rig.Must(container.NodePool().Patch(container.AddPoolRows("initial_node_count")))
+	d := data(table)
+	for _, reported := range []int64{3, 5} {
+		rig.Check(t, flatten.Resource(table, d, &gke.NodePool{InitialNodeCount: reported}))
+		d.SetId("id")
+		if d = resource(table).Data(d.State()); d.Get("initial_node_count") != 3 {
+			t.Errorf("GKE reported %d, and the state has %v; want the first report, 3", reported, d.Get("initial_node_count"))
+		}
+	}
+}
+
 func TestAnImportAdoptsOnlyAPersonsTaint(t *testing.T) {
 	for _, c := range []struct {
 		key, value, config string
