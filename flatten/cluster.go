@@ -28,7 +28,7 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 		return []any{}, nil
 	case f.in.NodeConfigIsLive(f.held):
 		return []any{block}, f.site(site, block)
-	case listed && !f.first && !(unsure && written.State == meaning.Known && written.WhollyKnown()):
+	case listed && !f.first && (!unsure || written.State != meaning.Known || !written.WhollyKnown()):
 		f.in.KeepUndeclared(f.record, site)
 		return f.reader.PlannedValue(site.Row.Name), nil
 	}
@@ -77,11 +77,12 @@ func (f *flattener) pools(section *topology.Section, own any) (any, error) {
 	list := []any{}
 	for j, name := range names {
 		block := byName[name]
-		if section.Role == topology.ProviderPools {
+		switch {
+		case section.Role == topology.ProviderPools:
 			block = blocks[j]
-		} else if !f.held.HasPool(name) {
+		case !f.held.HasPool(name):
 			continue
-		} else if block == nil {
+		case block == nil:
 			block = map[string]any{}
 		}
 		site, listed := sites[name]

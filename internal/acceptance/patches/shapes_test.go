@@ -15,14 +15,19 @@ func text(name, api string, mode Mode) Field {
 }
 
 // disks writes a secondary_boot_disks block for each "IMAGE" or "IMAGE:MODE".
-func disks(images ...string) (blocks string) {
-	for _, image := range images {
-		image, mode, _ := strings.Cut(image, ":")
-		body := fmt.Sprintf("disk_image = %q", image)
-		if mode != "" {
-			body += fmt.Sprintf("\nmode = %q", mode)
+func disks(images ...string) string {
+	return repeated("secondary_boot_disks", "disk_image = %q", "mode", images)
+}
+
+// repeated writes a block for each entry. What follows a colon is the value of an optional attribute.
+func repeated(name, format, optional string, entries []string) (blocks string) {
+	for _, entry := range entries {
+		first, second, both := strings.Cut(entry, ":")
+		body := fmt.Sprintf(format, first)
+		if both {
+			body += fmt.Sprintf("\n%s = %q", optional, second)
 		}
-		blocks += rig.Block("secondary_boot_disks", body)
+		blocks += rig.Block(name, body)
 	}
 	return blocks
 }
@@ -159,17 +164,7 @@ func TestForceNew(t *testing.T) {
 }
 
 // gpus writes a gpu block for each "TYPE" or "TYPE:PARTITION".
-func gpus(types ...string) (blocks string) {
-	for _, gpu := range types {
-		gpu, partition, _ := strings.Cut(gpu, ":")
-		body := fmt.Sprintf("type = %q\ncount = 1", gpu)
-		if partition != "" {
-			body += fmt.Sprintf("\npartition = %q", partition)
-		}
-		blocks += rig.Block("gpu", body)
-	}
-	return blocks
-}
+func gpus(types ...string) string { return repeated("gpu", "type = %q\ncount = 1", "partition", types) }
 
 // accelerators is the JSON for gpus. A type that ends in "+" has the driver that GKE filled in.
 func accelerators(types ...string) string {

@@ -50,7 +50,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		config := c.decode(req.Config)
 		if c.err != nil {
 			resp.Diagnostics = append(resp.Diagnostics, failure(c.err)...)
-			return resp, nil
+			return resp, nil //nolint:nilerr // Terraform shows an error to the user as a diagnostic.
 		}
 		written := newRawReader(config, cty.NilVal, cty.NilVal).writtenIDs(s.mounts[req.TypeName])
 		after.Written = slices.Compact(slices.Sorted(slices.Values(append(written, before.Deferred...))))

@@ -33,7 +33,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		skipped = p.skipUnchangedPools()
 	}
 	if p.err != nil {
-		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: failure(p.err)}, nil
+		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: failure(p.err)}, nil //nolint:nilerr // Terraform shows an error to the user as a diagnostic.
 	}
 	resp, err := s.ProviderServer.PlanResourceChange(ctx, &p.edited)
 	if resp != nil && resets {

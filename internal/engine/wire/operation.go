@@ -54,8 +54,7 @@ func Wait(ctx context.Context, op *gke.Operation, poll func(...googleapi.CallOpt
 }
 
 // waitFailed returns the error for a failed wait. It does not wrap the cause, since
-// the status of a poll must not be
-// taken for that of the write.
+// the status of a poll must not be taken for that of the write.
 func waitFailed(operation string, cause error) error {
 	return fmt.Errorf("waiting for operation %s: %s", operation, cause.Error())
 }
