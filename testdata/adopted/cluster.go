@@ -104,7 +104,7 @@ func (k clusters) update(d *schema.ResourceData, c *config) error {
 		return err
 	}
 	d.Partial(false)
-	return clusterResource().Read(d, c)
+	return clusterResource().Read(d, c) //nolint:staticcheck // Upstream still has these callbacks.
 }
 
 // updateMasterAndDefaultPool upgrades the master first, since nodes must not be newer.

@@ -88,7 +88,7 @@ func updatePoolResource(d *schema.ResourceData, c *config) error {
 	}
 	d.Partial(false)
 	poolCache.Delete(d.Id())
-	return poolResource().Read(d, c)
+	return poolResource().Read(d, c) //nolint:staticcheck // Upstream still has these callbacks.
 }
 
 func deletePoolResource(d *schema.ResourceData, c *config) error {

@@ -71,7 +71,7 @@ func TestDataSourceShowsAllAndDeclaresNothing(t *testing.T) {
 	}
 	source := p.DataSourcesMap[clusterType]
 	d := schema.TestResourceDataRaw(t, source.Schema, map[string]any{"name": "c", "location": "us-central1-a"})
-	if err := source.Read(d, p.Meta()); err != nil {
+	if err := source.Read(d, p.Meta()); err != nil { //nolint:staticcheck // Upstream still has these callbacks.
 		t.Fatal(err)
 	}
 	for path, want := range map[string]any{
