@@ -17,9 +17,9 @@ import (
 // provider with a handful of its rows.
 const (
 	wholeOneIn = 200
-	narrowings = 128
+	narrowings = 144
 	// smallRowsEach is how many rows a narrowed table has beside one of the bundles.
-	smallRowsEach = 4
+	smallRowsEach = 3
 )
 
 var (
@@ -35,6 +35,8 @@ var (
 		{"containerd_config"},
 		{"network_config", "autoscaling"},
 		{"image_type", "node_image_config", "version", "labels", "sandbox_config"},
+		// These are cheap, and try rule 7 as hard as the others.
+		{"labels"}, {"tags"}, {"node_locations"}, {"spot", "preemptible"},
 	}
 )
 
