@@ -23,7 +23,11 @@ const (
 	Unsure
 )
 
-var armMachine = regexp.MustCompile(`^([a-z][0-9]+a|a4x)-`)
+var (
+	armMachine = regexp.MustCompile(`^([a-z][0-9]+a|a4x)-`)
+	// These machines come with GPUs, which a new pool need not list.
+	gpuMachine = regexp.MustCompile(`^[ag][0-9]+x?-`)
+)
 
 // Owner says whose an entry of a row is. Create, update, import and state all
 // ask here. A key alone does not decide it: people put nvidia.com/gpu on pools
@@ -46,7 +50,7 @@ func (l Location) Owner(row *meaning.Row, entry meaning.Value) Owner {
 	switch machine := config.Text("machineType"); key {
 	case "nvidia.com/gpu":
 		// GKE taints a GPU pool only if the cluster had another kind when the pool was made.
-		return when(value == "present" && config.Has("accelerators"), Unsure)
+		return when(value == "present" && (config.Has("accelerators") || gpuMachine.MatchString(machine)), Unsure)
 	case "google.com/tpu":
 		return when(value == "present" && (strings.HasPrefix(machine, "ct") || strings.HasPrefix(machine, "tpu")), GKE)
 	case "kubernetes.io/arch":
