@@ -31,7 +31,11 @@ func (u *updater) rows(site topology.Site, group []int, quiet bool) error {
 	})
 	u.warnings = append(u.warnings, b.warnings...)
 	if len(b.risked) > 0 && !wire.Refused(err) {
-		err = errors.Join(err, u.restore(site, b.riskedRow, b.risked))
+		// A request whose outcome is unknown may yet take an entry that the restore found in place.
+		if err = errors.Join(err, u.restore(site, b.riskedRow, b.risked)); err != nil {
+			row := site.Row.Fields[b.riskedRow]
+			return fmt.Errorf("%w; check that the pool still has %s %q, which looked like GKE's own", err, row.Name, row.Identity(b.risked[0]))
+		}
 	}
 	return err
 }
@@ -42,14 +46,10 @@ func (u *updater) restore(site topology.Site, i int, risked []meaning.Value) err
 	row := site.Row.Fields[i]
 	site.Change = meaning.Change{Planned: site.Row.With(meaning.Value{}, []int{i}, meaning.Group(risked))}
 	b := builder{merger: merger{unsure: sendUnsure}, site: site, group: []int{i}, changed: true}
-	err := u.awaitCurrent()
-	if err == nil {
-		err = u.do(meaning.Join(site.Path, row.Name), b.request)
+	if err := u.awaitCurrent(); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("%w; check that the pool still has %s %q, which looked like GKE's own", err, row.Name, row.Identity(risked[0]))
-	}
-	return nil
+	return u.do(meaning.Join(site.Path, row.Name), b.request)
 }
 
 // builder makes the request for some rows of a site from what GKE holds.
