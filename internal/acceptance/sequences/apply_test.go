@@ -51,7 +51,7 @@ func (s *sequence) apply(trouble trouble) {
 		return
 	case a.err != nil && trouble != faults:
 		s.t.Fatalf("the apply fails: %v", a.err)
-	case a.err != nil && a.before != nil && s.chance(3):
+	case a.err != nil && a.action == driver.Update && s.chance(3):
 		s.changeMind()
 		s.repairPools()
 		s.apply(calm)

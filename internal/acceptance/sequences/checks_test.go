@@ -36,6 +36,10 @@ func (s *sequence) checkFields(u *unit, fates map[string]fate, raced map[string]
 	state, fresh := s.at(u, inspect.Tree(s.State[s.address()].Value)), last.action != driver.NoOp || len(raced) == 0 && first == last
 	var changed []leaf
 	for _, l := range u.leaves {
+		if drifted, ok := raced[u.name+"/"+l.path]; ok && !drifted {
+			changed = append(changed, l)
+			continue
+		}
 		was, got, f := l.heldEffect(before), l.heldEffect(after), fates[l.path]
 		if raced[u.name+"/"+l.path] && (f != held || l.Send != meaning.SendAlways) {
 			f = kept
@@ -114,7 +118,8 @@ func (s *sequence) addsOrRemoves(u *unit, block leaf, a *attempt) bool {
 	return (jsontree.At(s.at(u, a.prior), path) == nil) != (jsontree.At(s.at(u, a.planned), path) == nil)
 }
 
-// race drifts a group that the plan leaves alone, and returns its leaves.
+// race drifts a group that the plan leaves alone, and returns its leaves as true.
+// Those that GKE changed along with them are false, and are left to the next apply.
 func (s *sequence) race(a *attempt) map[string]bool {
 	u, g := s.anyGroup()
 	raced := map[string]bool{}
@@ -131,7 +136,14 @@ func (s *sequence) race(a *attempt) map[string]bool {
 		}
 		raced[u.name+"/"+l.path] = true
 	}
-	s.drift(u, g)
+	if s.drift(u, g); len(raced) > 0 {
+		after := u.in(s.network.cluster())
+		for _, l := range u.leaves {
+			if id := u.name + "/" + l.path; !raced[id] && !l.isTaint() && l.heldEffect(u.in(a.before)) != l.heldEffect(after) {
+				raced[id] = false
+			}
+		}
+	}
 	return raced
 }
 

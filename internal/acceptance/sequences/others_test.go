@@ -42,8 +42,11 @@ func (s *sequence) drift(u *unit, g group) {
 	for _, l := range g {
 		value := toAPI(l.Row, v[l.path])
 		switch {
-		case l.Name == "version" && value != nil:
-			value = effect(l.Row, value) + ".5-gke.100"
+		case l.Name == "version":
+			if value != nil {
+				s.othersCall(http.MethodPut, "/"+u.name, jsontree.Object{"nodeVersion": value})
+			}
+			continue
 		case l.Name == "image_type" && u.name != "", l.Name == "machine_type", l.Name == "architecture_taint_behavior", l.parent().Name == "node_image_config":
 			// Only a request makes the emulator bring its own taints and image up to date.
 			if value != nil {
