@@ -9,10 +9,13 @@ import (
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
 )
 
-var update = flag.Bool("update", false, "rewrite the expectations of scenarios")
+var (
+	update         = flag.Bool("update", false, "rewrite the expectations of scenarios")
+	overwriteEmpty = flag.Bool("overwrite-empty", false, "let -update fill an empty plan or list of requests")
+)
 
 func TestScenarios(t *testing.T) {
-	scenario.Runner{Update: *update, Provider: func() *schema.Provider {
+	scenario.Runner{Update: *update, OverwriteEmpty: *overwriteEmpty, Provider: func() *schema.Provider {
 		p, err := Provider()
 		if err != nil {
 			t.Error(err)

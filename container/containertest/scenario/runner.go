@@ -97,6 +97,9 @@ func (r Runner) Run(t *testing.T, path string) {
 	if err != nil || len(files) == 0 || r.Provider == nil {
 		t.Fatalf("need a Provider and .txtar files under %s; found %d files (error: %v)", path, len(files), err)
 	}
+	if r.Provider() == nil {
+		t.Fatal("Runner.Provider returned nil, so no scenario can run")
+	}
 	for _, file := range files {
 		name, err := filepath.Rel(path, file)
 		if err != nil || name == "." {
