@@ -32,7 +32,8 @@ type ServerOptions struct {
 }
 
 // Wrap gives a provider server what the SDK cannot do in a plan. Wrap the SDK's
-// server before muxing it with others.
+// server before muxing it with others. Whatever the options, it also takes out of the
+// state of a failed update the planned sets that the SDK leaves there.
 //
 // A key of tables is a resource type, followed for a block's table by the
 // parents given to [Table.Install]: "google_container_node_pool.node_config".

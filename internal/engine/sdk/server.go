@@ -40,6 +40,9 @@ func (s *server) resets(resourceType string) bool {
 
 func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	resp, err := s.ProviderServer.ApplyResourceChange(ctx, req)
+	if resp != nil && failed(resp.Diagnostics) && s.mounts[req.TypeName] != nil {
+		s.rollBackSets(ctx, req, resp)
+	}
 	if resp == nil || !s.resets(req.TypeName) {
 		return resp, err
 	}
