@@ -16,7 +16,7 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	if f.first && listed && !written.WhollyKnown() {
 		written = site.Planned
 	}
-	if unsure && !f.dataSource && written.State == meaning.Unknown {
+	if unsure && !f.dataSource && (written.State == meaning.Unknown || !f.first && changesSet(site.Row, site.Planned, written)) {
 		f.record.Undeclared[site.ID] = true
 	}
 	switch {
@@ -51,6 +51,20 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	}
 	f.rows(site, location, held, block)
 	return []any{block}, nil
+}
+
+// changesSet reports whether a block writes a set that the plan does not have.
+// The SDK stores a set as it was planned, so the state cannot take the written one.
+func changesSet(block *meaning.Row, planned, written meaning.Value) bool {
+	for i, row := range block.Fields {
+		switch v := written.At(i); {
+		case !row.IsSet(v):
+		case row.Type == meaning.Block && changesSet(row, planned.At(i), v),
+			row.Entries.Order == meaning.AsSet && !row.Same(planned.At(i), row.Propose(v, planned.At(i))):
+			return true
+		}
+	}
+	return false
 }
 
 // pools returns a cluster's node_pool list, with the provider's attributes of each pool.

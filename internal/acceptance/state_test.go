@@ -139,6 +139,19 @@ func TestUnreadUpstreamStateWithoutDefaultPoolReplacesNothing(t *testing.T) {
 	}
 }
 
+// The SDK stores a set as it was planned, so the written scopes never reach this state.
+func TestUpstreamStateWithoutDefaultPoolConvergesWithScopes(t *testing.T) {
+	r := rig.New(t)
+	rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "nodePools": [{"name": "work", "config": {"oauthScopes": ["work"]}}]}`)))
+	rig.Check(t, r.Load(t.Context(), []byte(`{"resources": [{"type": "google_container_cluster", "name": "k", "instances": [{
+		"schema_version": 2, "attributes": {
+			"id": "projects/p/locations/us-central1-a/clusters/k", "project": "p", "location": "us-central1-a", "name": "k",
+			"node_config": [{"oauth_scopes": ["work"]}], "node_pool": [{"name": "work"}]}}]}]}`)))
+	if _, sent := r.Converge(rig.Cluster("deletion_protection = false\n" + rig.Block("node_config", `oauth_scopes = ["boot"]`))); sent != nil {
+		t.Errorf("the takeover sends %s", jsontree.Format(sent))
+	}
+}
+
 func TestQuotaLeftOffByUpstreamWarnsUntilWritten(t *testing.T) {
 	r, state, config := frozen(t, "upstream-4.81.0")
 	rig.Check(t, r.Load(t.Context(), state))
