@@ -160,8 +160,8 @@ func (s *sequence) carryOut(plan *driver.Plan, a *attempt) {
 // injectFaults spoils one of the next writes at GKE, or one or more calls of any kind on their way.
 func (s *sequence) injectFaults() {
 	if s.chance(2) {
-		spoils := slices.Repeat([]spoil{unspoilt}, s.IntN(9))
-		s.network.spoils = append(spoils, slices.Repeat([]spoil{pick(s.dice, forbidden, unavailable, requestLost, answerLost)}, pick(s.dice, 1, 1, 8))...)
+		s.network.spoils = slices.Concat(slices.Repeat([]spoil{unspoilt}, s.IntN(9)),
+			slices.Repeat([]spoil{pick(s.dice, forbidden, unavailable, requestLost, answerLost)}, pick(s.dice, 1, 1, 8)))
 		s.t.Logf("calls: %q", s.network.spoils)
 		return
 	}

@@ -257,7 +257,12 @@ func (s *sequence) mistake() {
 	default:
 		u.written[l.path] = wrong
 	}
-	if _, err := s.TryPlan(s.config()); err == nil || !strings.Contains(err.Error(), want) {
+	plan, err := s.TryPlan(s.config())
+	if u.idle && s.fromUpstream && err == nil && plan.Changes[0].Action == driver.NoOp {
+		// A state that still shows another pool there cannot tell an edit, and plans nothing.
+		return
+	}
+	if err == nil || !strings.Contains(err.Error(), want) {
 		s.t.Fatalf("rule 6: got the error %v, want %s", err, strconv.Quote(want))
 	}
 }

@@ -274,7 +274,7 @@ func (d dice) otherSpelling(l leaf, v jsontree.Node) jsontree.Node {
 	case l.Name == "version":
 		return effect(l.Row, v)
 	case l.Name == "pod_ipv4_cidr_block":
-		return text[strings.Index(text, "/"):]
+		return "/" + effect(l.Row, v)
 	case l.Type == meaning.Duration, l.Type == meaning.ProtoDuration:
 		return fmt.Sprintf("%dms", rig.Must(time.ParseDuration(text)).Milliseconds())
 	case l.Type == meaning.Quantity && strings.HasSuffix(text, "Mi"):

@@ -2,6 +2,7 @@ package sequences
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -96,7 +97,7 @@ func (n *network) serve(method, path string, body []byte) *httptest.ResponseReco
 		before = n.pools()
 	}
 	reply := httptest.NewRecorder()
-	n.gke.ServeHTTP(reply, rig.Must(http.NewRequest(method, path, bytes.NewReader(body))))
+	n.gke.ServeHTTP(reply, rig.Must(http.NewRequestWithContext(context.Background(), method, path, bytes.NewReader(body))))
 	if creates {
 		plain := false
 		for i, pool := range n.pools() {

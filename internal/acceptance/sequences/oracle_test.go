@@ -327,7 +327,8 @@ func (u *unit) allowed(l leaf, f fate, before jsontree.Node) []string {
 		return []string{effect(l.Row, toAPI(l.Row, written))}
 	case f == kept:
 		return []string{was}
-	case f == defaults:
+	case f == defaults && (l.Name != "batch_node_count" || was != ""):
+		// A batch size of 0 may outlive a reset, as docs/rules.md says.
 		return []string{standard}
 	default:
 		return []string{was, standard}
