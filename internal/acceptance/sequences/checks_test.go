@@ -258,7 +258,7 @@ func (s *sequence) mistake() {
 		u.written[l.path] = wrong
 	}
 	plan, err := s.TryPlan(s.config())
-	if u.idle && s.fromUpstream && err == nil && plan.Changes[0].Action == driver.NoOp {
+	if u.idle && s.fromImport && err == nil && plan.Changes[0].Action == driver.NoOp {
 		// A state that still shows another pool there cannot tell an edit, and plans nothing.
 		return
 	}
