@@ -131,7 +131,7 @@ func (r *Reader) Where(path string) meaning.Where {
 		return p.Holds(func(attribute, _ string) (set, known bool) {
 			attribute = strings.ReplaceAll(attribute, ".", ".0.")
 			for block := range enclosing(path) {
-				if set, exists := r.flag(meaning.Join(block, attribute)); exists {
+				if set, exists := r.flag(block, attribute); exists {
 					return set.Bool, set.State == meaning.Known
 				}
 			}
@@ -141,7 +141,8 @@ func (r *Reader) Where(path string) meaning.Where {
 }
 
 // flag reads whether a bool is true, or a string or a block is written.
-func (r *Reader) flag(path string) (set meaning.Value, exists bool) {
+func (r *Reader) flag(block, attribute string) (set meaning.Value, exists bool) {
+	path := meaning.Join(block, attribute)
 	var planned any
 	if r.d != nil {
 		planned = r.d.Get(path)
@@ -156,7 +157,10 @@ func (r *Reader) flag(path string) (set meaning.Value, exists bool) {
 	// What is written comes first, since the plan of a pool that moved may be its neighbour's.
 	raw := descend(r.config(), path)
 	if raw.IsNull() && r.d == nil {
-		raw = descend(r.plan(), path)
+		// A block that is left out is kept, though Terraform's proposal lacks it.
+		if raw = descend(r.plan(), path); descend(r.plan(), block).IsNull() {
+			raw = descend(r.state(), path)
+		}
 	}
 	switch list, _ := planned.([]any); {
 	case !raw.IsKnown() && raw.Type() != cty.DynamicPseudoType:
