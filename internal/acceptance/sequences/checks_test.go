@@ -57,8 +57,8 @@ func (s *sequence) checkFields(u *unit, fates map[string]fate, raced map[string]
 		if was != got {
 			changed = append(changed, l)
 		}
-		// The SDK stores a set as it was planned, so one that changed since, or a moved pool's set of blocks, waits for a refresh.
-		asPlanned := l.Entries.Order == meaning.AsSet && (raced[u.name+"/"+l.path] || l.Type == meaning.Blocks && s.moved(u, last))
+		// The SDK stores a set as it was planned. So a refresh is needed after a race, after a retry, and for a moved pool's set of blocks.
+		asPlanned := l.Entries.Order == meaning.AsSet && (raced[u.name+"/"+l.path] || first != last || l.Type == meaning.Blocks && s.moved(u, last))
 		if fresh && !l.Request.InputOnly && !asPlanned {
 			s.checkState(l, state, got)
 		}
