@@ -63,7 +63,7 @@ func (f *Field) prune(path string) {
 	if !deeper || len(f.Fields[i].Fields) == 0 {
 		f.Fields, path = slices.Delete(f.Fields, i, i+1), name
 	}
-	f.dropRules(path)
+	f.forget(path)
 }
 
 // Upstream drops the built-in rows that a release of terraform-provider-google

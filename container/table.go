@@ -82,7 +82,7 @@ func (p Patch) applyAnywhere(block *Field, path string) bool {
 		if child := &block.Fields[i]; child.role != 0 && p.applyAnywhere(child, path) {
 			found = true
 			if p.edit == nil {
-				block.dropRules(child.Name + "." + path)
+				block.forget(child.Name + "." + path)
 			}
 		}
 	}
@@ -102,7 +102,7 @@ func (p Patch) apply(block *Field, path string) bool {
 		p.edit(&block.Fields[i])
 	}
 	if p.edit == nil {
-		block.dropRules(path)
+		block.forget(path)
 	}
 	return true
 }
@@ -111,7 +111,17 @@ func (f *Field) index(name string) int {
 	return slices.IndexFunc(f.Fields, func(child Field) bool { return child.Name == name })
 }
 
-func (f *Field) dropRules(removed string) {
+// forget drops what a block and its children say of a row that has been removed.
+func (f *Field) forget(removed string) {
+	for i := range f.Fields {
+		request := &f.Fields[i].Request
+		if request.Needs == removed {
+			request.Needs = ""
+		}
+		if strings.HasPrefix(request.OnlyWith, removed+" = ") {
+			request.OnlyWith = ""
+		}
+	}
 	f.Rules = slices.DeleteFunc(f.Rules, func(r Rule) bool {
 		return slices.ContainsFunc(r.Reads, func(read string) bool { return strings.HasPrefix(read+".", removed+".") })
 	})

@@ -42,6 +42,8 @@ func TestBadPatchesAreNamed(t *testing.T) {
 		`two rows are named "cpu_cfs_quota"`:          edit(func(f *container.Field) { f.Name = "cpu_cfs_quota" }),
 		"Name must be in snake_case":                  edit(func(f *container.Field) { f.Name = "podPids" }),
 		`reads no such row: "pod_pid_limit"`:          container.Edit("kubelet_config", func(f *container.Field) { f.Rules = append(f.Rules, rule) }),
+		`missing: "pod_pids_limit" "cpu_quota"`:       edit(func(f *container.Field) { f.Request.Needs = "cpu_quota" }),
+		`missing: "pod_pids_limit" "on"`:              edit(func(f *container.Field) { f.Request.OnlyWith = "on = true" }),
 		"Key must name string children":               container.Remove("taint.effect"),
 		`spot": a row at this level needs`:            container.Add("node_config", container.Field{Name: "spot", API: "spot", Type: container.Bool}),
 	} {
@@ -52,6 +54,14 @@ func TestBadPatchesAreNamed(t *testing.T) {
 	wantError(t, err, `"one"`, `"two"`)
 	_, err = container.Table{}.Patch()
 	wantError(t, err, "is empty")
+}
+
+func TestRemovingARowThatASiblingNames(t *testing.T) {
+	for _, path := range []string{"kubelet_config.shutdown_grace_period_seconds", "upgrade_settings.strategy"} {
+		if _, err := container.NodePool().Patch(container.AddPoolRows(), container.Remove(path)); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
 }
 
 func TestRowsThatDoNotFitAreAllListed(t *testing.T) {

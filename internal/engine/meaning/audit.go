@@ -49,6 +49,10 @@ func (r *Row) Audit(top bool) Problems {
 	for i, f := range r.Fields {
 		p.Demand(r.Index(f.Name) == i, "two rows are named", f.Name)
 		p.Demand(f.Entries.AllIn == "" || r.Index(f.Entries.AllIn) >= 0, "one of these rows is missing the other:", f.Name, f.Entries.AllIn)
+		onlyWith, _, _ := strings.Cut(f.Request.OnlyWith, " = ")
+		for _, sibling := range []string{f.Request.Needs, onlyWith} {
+			p.Demand(sibling == "" || r.Index(sibling) >= 0, "the Request of the first row names a sibling that is missing:", f.Name, sibling)
+		}
 	}
 	for _, rule := range r.Rules {
 		p.Demand(len(rule.Reads) > 0 && rule.Check != nil, "a Rule needs Reads and Check")
