@@ -278,6 +278,10 @@ shielded_instance_config.enable_integrity_monitoring | true   | true  | false �
 confidential_nodes                                   | -      | []    | $on → $sev     | {}             | $off → {} | keeps    |
 confidential_nodes.confidential_instance_type        | "SEV"  | "SEV" | "TDX"          | "SEV_SNP"      | ""        | replaces | confidential_nodes.enabled=true
 `},
+	{Block: "node_config", API: "config", Dialect: "node-metadata-wins", Rows: `
+attribute                     | filled | reads | write          | drift          | kind
+workload_metadata_config.mode | -      | ""    | "GKE_METADATA" | "GCE_METADATA" | keeps
+`},
 	{Block: "node_config.linux_node_config", API: "config.linuxNodeConfig", Rows: `
 attribute                    | filled | reads | write                 | drift                  | zero | kind   | with
 sysctls                      | -      | {}    | {"vm.swappiness":"1"} | {"vm.swappiness":"2"}  | {}   | clears |

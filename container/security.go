@@ -27,7 +27,7 @@ func securityRows() []Field {
 			Docs:        Docs{Excused: map[string]string{"nodeMetadata": "It is v1beta1's older name for `mode`."}},
 			Fields: []Field{{
 				Name: "mode", API: "mode", Type: String, Mode: Computed,
-				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"},
+				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"}, Request: Request{OlderName: "nodeMetadata"},
 				Description: "Whether pods reach the node's own metadata server or that of Workload Identity.",
 				Docs:        Docs{Absent: "GKE_METADATA if the cluster has Workload Identity"},
 			}},

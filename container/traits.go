@@ -72,6 +72,9 @@ type Request struct {
 	// which GKE refuses this row. A request that changes the sibling to another
 	// value drops what GKE holds here.
 	OnlyWith string
+	// OlderName is the JSON name under which GKE also returns this row, in the same
+	// message. An update leaves that field out, since its old value could win.
+	OlderName string
 	// Switch is the JSON name of a bool in a Block that is true when the block is
 	// written, and false when it is removed.
 	Switch string

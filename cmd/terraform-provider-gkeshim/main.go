@@ -1,6 +1,6 @@
 // Command terraform-provider-gkeshim is the reference provider. It serves GKE
 // node pools and clusters under the names of terraform-provider-google, with
-// the library's blocks and little else. It does not replace that provider.
+// the whole node pool and little of the cluster. It does not replace that provider.
 package main
 
 import (

@@ -79,6 +79,12 @@ const (
 	// STANDARD performance monitoring unit, an affinity for any reservation, and
 	// the type of a placement policy that has a name.
 	SparseReplies Dialect = "sparse-replies"
+	// ReversedBlocks stores a new pool's accelerators, secondary boot disks and
+	// pod networks in reverse order.
+	ReversedBlocks Dialect = "reversed-blocks"
+	// NodeMetadataWins gives v1beta1's replies nodeMetadata beside the workload
+	// metadata mode, and lets it override the mode in an update.
+	NodeMetadataWins Dialect = "node-metadata-wins"
 )
 
 // Dialects lists every dialect.
@@ -87,6 +93,6 @@ func Dialects() []Dialect {
 		BareKubelet, NoImagePulls, OpenReadOnlyPort, NoLocationPolicy, NoIdleDefaults, EmptyAutoscaling,
 		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes, ResentTaints, NewerAPI,
 		BarePools, MonitoringWriteScope, RewrittenNodeCount, MergedBlocks, StrictNetwork, RefusedGKELabels, LostGKELabels,
-		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups, SparseReplies,
+		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups, SparseReplies, ReversedBlocks, NodeMetadataWins,
 	}
 }

@@ -95,6 +95,12 @@ func (e *Emulator) addPool(at *call, c *cluster, pool object) (err error) {
 		pool["statusMessage"], pool["conditions"] = stockout, list{object{"code": "GCE_STOCKOUT", "canonicalCode": "RESOURCE_EXHAUSTED", "message": stockout}}
 	}
 
+	if e.speaks(ReversedBlocks) {
+		for _, path := range []string{"config.accelerators", "config.secondaryBootDisks", "networkConfig.additionalPodNetworkConfigs"} {
+			slices.Reverse(jsontree.Get[list](pool, path))
+		}
+	}
+
 	config := jsontree.Ensure(pool, "config")
 	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name), customImage: len(jsontree.Get[object](config, "nodeImageConfig")) > 0}
 	c.body["nodePools"] = append(c.pools(), pool)

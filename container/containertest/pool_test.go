@@ -114,6 +114,8 @@ func TestPoolUpdates(t *testing.T) {
 	stored := func(fields string) steps { return steps{newConfig(`"storagePools": ["s"]`), updateQ(fields)} }
 	kept, dropped := holds{"c/q config.storagePools": `["s"]`}, holds{"c/q config.storagePools": "null"}
 	queue := steps{plain, updateQ(`"queuedProvisioning": {"enabled": true}`)}
+	const betaPool = "/v1beta1/projects/p/locations/us-central1-a/" + pool
+	olderMode := steps{"PUT " + betaPool + ` {"workloadMetadataConfig": {"mode": "GKE_METADATA", "nodeMetadata": "EXPOSE"}}`, "GET " + betaPool}
 	runExchanges(t, []exchange{
 		{name: "tags are replaced", steps: steps{newConfig(`"tags": ["a"]`), updateQ(`"tags": {"tags": ["c", "b"]}`)}, holds: holds{"c/q config.tags": `["c","b"]`}},
 		{name: "tags are cleared", steps: steps{newConfig(`"tags": ["a"]`), updateQ(`"tags": {}`)}, holds: holds{"c/q config.tags": "null"}},
@@ -172,6 +174,11 @@ func TestPoolUpdates(t *testing.T) {
 		{name: "a live update", dialect: containertest.NoLiveUpdates, steps: steps{plain, updateQ(live)}, refused: "draining"},
 		{name: "management is literal", steps: steps{"POST " + pool + `:setManagement {"management": {"autoRepair": true}}`},
 			holds: holds{"c/p management": `{"autoRepair":true}`, "reply operationType": `"SET_NODE_POOL_MANAGEMENT"`}},
+		{name: "the older name of a mode", steps: olderMode, holds: holds{"reply config.workloadMetadataConfig.mode": `"GKE_METADATA"`}},
+		{name: "the older name of a mode", dialect: containertest.NodeMetadataWins, steps: olderMode,
+			holds: holds{"reply config.workloadMetadataConfig": `{"mode":"GCE_METADATA","nodeMetadata":"EXPOSE"}`}},
+		{name: "v1 lacks that name", dialect: containertest.NodeMetadataWins, steps: steps{olderMode[0], "GET " + pool},
+			holds: holds{"reply config.workloadMetadataConfig": `{"mode":"GCE_METADATA"}`}},
 		{name: "a resize", steps: steps{plain, resize}, holds: holds{"c/q initialNodeCount": "1"}},
 		{name: "a resize", dialect: containertest.RewrittenNodeCount, steps: steps{plain, resize}, holds: holds{"c/q initialNodeCount": "3"}},
 	})

@@ -128,6 +128,8 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 			block["confidentialInstanceType"] = held
 		}
 		config[name] = block
+	case "workloadMetadataConfig":
+		e.setWorkloadMetadata(config, block)
 	case "nodeVersion":
 		pool["version"], err = c.nodeVersion(jsontree.Get[string](sent, name))
 	case "locations":

@@ -105,9 +105,10 @@ func (e *Emulator) route(c *call, path string) (object, error) {
 	case "operations/*":
 		return e.poll(c)
 	case "clusters":
-		return e.listClusters(c), nil
+		return e.withNodeMetadata(c, e.listClusters(c)), nil
 	case "clusters/*", "clusters/*/nodePools", "clusters/*/nodePools/*":
-		return e.get(c, m[6] != "")
+		reply, err := e.get(c, m[6] != "")
+		return e.withNodeMetadata(c, reply), err
 	default:
 		return nil, noRoute
 	}

@@ -139,6 +139,7 @@ type Request struct {
 	OmitUnchanged bool
 	Needs         string
 	OnlyWith      string
+	OlderName     string
 	Switch        string
 	InputOnly     bool
 }

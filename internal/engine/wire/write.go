@@ -50,6 +50,13 @@ func (b *Binding) WriteChild(o Object, i int, v meaning.Value, onNull OnNull) er
 		owner = field.Elem()
 		field = h.in(owner)
 	}
+	if name := row.Request.OlderName; name != "" && onNull == Clear {
+		// Not every version of the client has that field.
+		if older := locate(owner.Type(), name); len(older) == 1 {
+			older[0].in(owner).SetZero()
+			older[0].forceSend(owner, false)
+		}
+	}
 	var err error
 	switch {
 	case !known:
