@@ -172,6 +172,14 @@ func (u *unit) displaced(l leaf) bool {
 	})
 }
 
+// writesOtherName reports whether a value that has two names is written under the other one.
+func (u *unit) writesOtherName(l leaf) bool {
+	isAlias := func(a, of leaf) bool { return a.Spelling.AliasOf != "" && of.path == "node_config."+a.Spelling.AliasOf }
+	return slices.ContainsFunc(u.leaves, func(other leaf) bool {
+		return (isAlias(l, other) || isAlias(other, l)) && other.says(u.written[other.path])
+	})
+}
+
 // claim says whether a Resettable row's value is one that a configuration wrote.
 type claim int
 
@@ -249,7 +257,7 @@ func (u *unit) fate(l leaf, resetOnRemoval bool) fate {
 	switch {
 	case l.says(u.written[l.path]):
 		return held
-	case l.atCreation():
+	case l.atCreation(), u.writesOtherName(l):
 		return kept
 	}
 	resets := func(l leaf) bool {
