@@ -165,14 +165,16 @@ func removeDefaultPool(ctx context.Context, c *client, n name) error {
 	return c.remove(ctx, n, c.Projects.Locations.Clusters.NodePools.Delete(n.String()).Context(ctx).Do)
 }
 
-// checkDefaultPool refuses to remove a pool that a block declares.
+// checkDefaultPool refuses to remove a running pool that a block declares. A new cluster
+// may have both, as modules do to configure the first pool, and then ignore node_pool.
 func checkDefaultPool(_ context.Context, d *schema.ResourceDiff, _ any) error {
-	if d.Get("remove_default_node_pool") != true || !has(d.GetRawConfig(), "node_pool") {
+	if d.Id() == "" || d.Get("remove_default_node_pool") != true || !has(d.GetRawConfig(), "node_pool") {
 		return nil
 	}
 	for _, pool := range d.GetRawConfig().GetAttr("node_pool").AsValueSlice() {
 		if has(pool, "name") && pool.GetAttr("name").AsString() == defaultPool && d.HasChange("remove_default_node_pool") {
-			return fmt.Errorf("remove_default_node_pool = true would delete %q, which a node_pool block declares: remove one of the two", defaultPool)
+			return fmt.Errorf("remove_default_node_pool = true would delete %q, which a node_pool block declares: remove one of the two. "+
+				"If node_pool is under ignore_changes, delete that pool at GKE first", defaultPool)
 		}
 	}
 	return nil
