@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/textfile"
@@ -15,8 +16,14 @@ import (
 type flags struct {
 	*flag.FlagSet
 	dialects []containertest.Dialect
-	seeds    []string
+	seeds    []seedFile
 	version  bool
+}
+
+// seedFile is read only once, since it may be a pipe and a round trip may start over.
+type seedFile struct {
+	path string
+	read func() ([]byte, error)
 }
 
 func newFlags(command string) *flags {
@@ -32,7 +39,7 @@ func newFlags(command string) *flags {
 		})
 	f.Func("seed", "start with the clusters in a `file` from: gcloud container clusters describe --format=json; repeatable",
 		func(path string) error {
-			f.seeds = append(f.seeds, path)
+			f.seeds = append(f.seeds, seedFile{path, sync.OnceValues(func() ([]byte, error) { return textfile.Read(path) })})
 			return nil
 		})
 	return f
@@ -62,13 +69,13 @@ func (f *flags) parse(args []string, help string, c console) (operands []string,
 }
 
 func (f *flags) seed(e *containertest.Emulator) error {
-	for _, path := range f.seeds {
-		text, err := textfile.Read(path)
+	for _, file := range f.seeds {
+		text, err := file.read()
 		if err != nil {
 			return err
 		}
 		if err := e.Seed(text); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return fmt.Errorf("%s: %w", file.path, err)
 		}
 	}
 	return nil

@@ -251,7 +251,7 @@ func TestProgressIsDrawnAtEachTickAndThenErased(t *testing.T) {
 
 // BenchmarkInlinePools creates one cluster and plans it again.
 func BenchmarkInlinePools(b *testing.B) {
-	for _, pools := range []int{10, 100, 300, 1000} {
+	for _, pools := range []int{10, 50, 100, 1000} {
 		b.Run(strconv.Itoa(pools), func(b *testing.B) {
 			pool := `name = "p${node_pool.key}"` + "\n" + rig.Block("autoscaling", "max_node_count = 3") + rig.Block("node_config.kubelet_config", "cpu_cfs_quota = false")
 			path := saved(b, "a.tf", rig.Cluster(fmt.Sprintf("dynamic \"node_pool\" {\nfor_each = range(%d)\n%s}", pools, rig.Block("content", pool))))

@@ -73,13 +73,18 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 		}
 		versions[i] = roundtrip.Version{Name: path, Module: module, Err: err}
 	}
-	gke, err := containertest.NewServer(f.dialects...)
-	if err != nil {
-		return c.fail(exitUsage, err)
-	}
-	defer gke.Close()
-	if err := f.seed(gke.Emulator); err != nil {
-		return c.fail(exitUsage, err)
+	failure := exitFailed
+	start := func() (*containertest.Server, error) {
+		gke, err := containertest.NewServer(f.dialects...)
+		if err == nil {
+			if err = f.seed(gke.Emulator); err != nil {
+				gke.Close()
+			}
+		}
+		if err != nil {
+			failure = exitUsage
+		}
+		return gke, err
 	}
 	var ticks <-chan time.Time
 	if isTerminal(c.err) {
@@ -87,7 +92,7 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	}
 	line := &progress{out: c.err, started: time.Now()}
 	stop := line.show(ticks)
-	report, err := roundtrip.Run(ctx, gke, versions, line.set)
+	report, err := roundtrip.Run(ctx, start, versions, line.set)
 	stop()
 	if err == nil && *asJSON {
 		var text strings.Builder
@@ -100,7 +105,7 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 		c.print(report.Text(*defaults))
 	}
 	if err != nil {
-		return c.fail(exitFailed, err)
+		return c.fail(failure, err)
 	} else if !report.Converged() {
 		return exitFailed
 	}

@@ -22,8 +22,8 @@ type Workspace struct {
 	SkipRefresh bool
 	// Hooks adapt the evaluation of the configuration.
 	Hooks tfconfig.Hooks
-	// Prepare, if set, may alter an instance before it is planned.
-	Prepare func(*tfconfig.Instance)
+	// Prepare, if set, may alter or refuse an instance before it is planned.
+	Prepare func(*tfconfig.Instance) error
 	// BeforeCreate, if set, is called before an instance is created.
 	BeforeCreate func(tfconfig.Instance) error
 }
@@ -66,7 +66,9 @@ func (w *Workspace) walk(p *Plan, visit func(tfconfig.Instance) (cty.Value, erro
 	e := &tfconfig.Evaluator{Module: p.module, Schemas: w.Provider.Resources, Hooks: w.Hooks}
 	e.Visit = func(instance tfconfig.Instance) (cty.Value, error) {
 		if w.Prepare != nil {
-			w.Prepare(&instance)
+			if err := w.Prepare(&instance); err != nil {
+				return cty.NilVal, err
+			}
 		}
 		return visit(instance)
 	}

@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
@@ -27,20 +29,52 @@ type Version struct {
 	Err    error
 }
 
-// Run applies the versions in turn, to one state and one emulator. It tells progress what it is about to do.
-func Run(ctx context.Context, gke *containertest.Server, versions []Version, progress func(string)) (Report, error) {
-	p, err := provider.New()
+// Run applies the versions in turn, to one state and one emulator, which it gets
+// from start and closes. It tells progress what it is about to do.
+func Run(ctx context.Context, start func() (*containertest.Server, error), versions []Version, progress func(string)) (Report, error) {
+	tables, err := provider.Tables()
 	if err != nil {
 		return Report{}, err
 	}
-	server, err := provider.Serve(p)
+	report, err := attempt(ctx, start, versions, progress, tables, manyPools)
+	if !errors.Is(err, errManyPools) {
+		return report, err
+	}
+	if tables, err = narrowed(tables, versions); err != nil {
+		return Report{}, err
+	}
+	if report, err = attempt(ctx, start, versions, progress, tables, math.MaxInt); err != nil {
+		return report, err
+	}
+	for i := range report.Steps {
+		report.Steps[i].Notes = append(report.Steps[i].Notes, narrowedNote)
+	}
+	return report, nil
+}
+
+func open(ctx context.Context, tables map[string]container.Table) (*driver.Provider, error) {
+	p, err := provider.ForTables(tables)
+	if err != nil {
+		return nil, err
+	}
+	server, err := provider.ServeTables(p, tables)
+	if err != nil {
+		return nil, err
+	}
+	return driver.Open(ctx, server)
+}
+
+// attempt gives up with errManyPools at a step that has more than maxPools.
+func attempt(ctx context.Context, start func() (*containertest.Server, error), versions []Version, progress func(string), tables map[string]container.Table, maxPools int) (Report, error) {
+	opened, err := open(ctx, tables)
 	if err != nil {
 		return Report{}, err
 	}
-	opened, err := driver.Open(ctx, server)
+	gke, err := start()
 	if err != nil {
 		return Report{}, err
 	}
+	defer gke.Close()
 	r := newRun(gke, driver.NewWorkspace(opened))
 	var report Report
 	for i, version := range versions {
@@ -51,7 +85,10 @@ func Run(ctx context.Context, gke *containertest.Server, versions []Version, pro
 			EffectiveTaints: map[string]jsontree.List{},
 		}
 		phase := func(name string) { progress(fmt.Sprintf("Step %d of %d: %s", i+1, len(versions), name)) }
-		if err := r.step(ctx, version, &step, phase); err != nil {
+		r.size = size{limit: maxPools, pools: map[string]int{}}
+		if err := r.step(ctx, version, &step, phase); r.size.exceeded() {
+			return Report{}, errManyPools
+		} else if err != nil {
 			step.Errors = strings.Split(err.Error(), "\n")
 		}
 		step.Notes = append(step.Notes, lines(slices.Collect(maps.Keys(r.notes)))...)

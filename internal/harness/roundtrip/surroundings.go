@@ -39,6 +39,7 @@ type run struct {
 	skipped  []tfconfig.Message
 	// present has the clusters that a pool has found in the emulator since the last plan.
 	present map[string]bool
+	size    size
 }
 
 // home is where a cluster of the file is.
@@ -96,7 +97,7 @@ func asText(v cty.Value) string {
 }
 
 // prepare fills in the names that the resource leaves to its surroundings.
-func (r *run) prepare(instance *tfconfig.Instance) {
+func (r *run) prepare(instance *tfconfig.Instance) error {
 	values := instance.Config.AsValueMap()
 	isPool := instance.Type == provider.NodePoolType
 	supply := func(attribute, value string) {
@@ -121,6 +122,7 @@ func (r *run) prepare(instance *tfconfig.Instance) {
 		r.clusters[asText(values["name"])] = home{asText(values["project"]), asText(values["location"])}
 	}
 	instance.Config = cty.ObjectVal(values)
+	return r.size.count(*instance)
 }
 
 // supplyCluster gives a pool a cluster if neither the file nor the emulator has it.

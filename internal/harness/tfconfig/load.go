@@ -140,7 +140,7 @@ func (l *loader) readManifest(root string) error {
 // has the names of the calls that lead to it, each with a dot after it.
 func (l *loader) withChildren(parsed *Module, prefix string) (*Module, error) {
 	m := *parsed
-	m.children, m.types = map[string]*Module{}, maps.Clone(m.types)
+	m.children, m.types, m.sources = map[string]*Module{}, maps.Clone(m.types), maps.Clone(m.sources)
 	for _, name := range sortedKeys(m.calls) {
 		call := m.calls[name]
 		if l.calls++; l.calls > maxRepeats {
@@ -173,6 +173,7 @@ func (l *loader) withChildren(parsed *Module, prefix string) (*Module, error) {
 		}
 		m.children[name] = child
 		maps.Copy(m.types, child.types)
+		maps.Copy(m.sources, child.sources)
 	}
 	return &m, nil
 }

@@ -37,6 +37,8 @@ type Module struct {
 	// types has the type of each resource in the module and in its children.
 	types  map[string]bool
 	inputs map[string]input
+	// sources has the text of each file, by name, in the module and in its children.
+	sources map[string][]byte
 }
 
 // Message is a remark about a place in a file.
@@ -88,7 +90,7 @@ func newModule(dir string) *Module {
 	blocks := func() map[string]*hcl.Block { return map[string]*hcl.Block{} }
 	return &Module{
 		resources: blocks(), variables: blocks(), outputs: blocks(), calls: blocks(),
-		locals: hcl.Attributes{}, types: map[string]bool{}, dir: dir,
+		locals: hcl.Attributes{}, types: map[string]bool{}, sources: map[string][]byte{}, dir: dir,
 	}
 }
 
@@ -150,6 +152,7 @@ func (m *Module) addFile(name string, text []byte) error {
 	if native, ok := body.(*hclsyntax.Body); ok && m.dir == "" && len(native.Blocks) == 0 && len(native.Attributes) > 0 {
 		return failf(top(name), isVarFile)
 	}
+	m.sources[name] = text
 	content, diags := body.Content(moduleSchema)
 	if err := firstError(diags, top(name)); err != nil {
 		return err
@@ -207,4 +210,17 @@ func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys
 func argument(block *hcl.Block, name string) *hcl.Attribute {
 	content, _, _ := block.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
 	return content.Attributes[name]
+}
+
+var nameLike = regexp.MustCompile(`\b\w{1,64}\b`)
+
+// Words returns every word that could be a name, from the files of the module and of its children.
+func (m *Module) Words() map[string]bool {
+	words := map[string]bool{}
+	for _, text := range m.sources {
+		for _, word := range nameLike.FindAll(text, -1) {
+			words[string(word)] = true
+		}
+	}
+	return words
 }
