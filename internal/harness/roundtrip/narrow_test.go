@@ -82,7 +82,7 @@ func TestManyPoolsNarrowTheCluster(t *testing.T) {
 		{"pools without their cluster", []string{separate}, false, "Converged."},
 		{"pools beside their cluster", []string{rig.Cluster("") + strings.Replace(separate, `"k"`, provider.ClusterType+".k.id", 1)}, true, "Converged."},
 		{"a later step has many", []string{inline(1, ""), inline(manyPools+1, rig.Block("management", "auto_repair = false"))}, true, `"autoRepair":false`},
-		{"a misspelt block", []string{inline(manyPools+1, ""), inline(1, rig.Block("managment", ""))}, true, "management"},
+		{"a misspelt block", []string{inline(manyPools+1, ""), inline(1, rig.Block("manage_ment", ""))}, true, "management"},
 		{"a rule that reads an unnamed block", []string{inline(manyPools+1, rig.Block("node_config", `labels = { "sandbox.gke.io/runtime" = "gvisor" }`))}, true, "sandbox_config"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
