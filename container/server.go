@@ -21,8 +21,10 @@ type ServerOptions struct {
 	PlanEffectiveTaints bool
 	// SkipUnchangedPools speeds up the plan of a cluster with many inline pools, whose
 	// cost in the SDK grows with the square of their number. The SDK is not given the
-	// rows of a pool that does not change, so there the provider's own CustomizeDiff
-	// reads them as unset. It still sees each pool's name and its own attributes.
+	// rows of a pool that does not change, so there the provider's own CustomizeDiff and
+	// DiffSuppressFunc read them as unset. They still see each pool's name and its own
+	// attributes. If that plan fails, replaces the cluster or changes such a pool,
+	// it is made again with every row.
 	SkipUnchangedPools bool
 	// ResetOnRemoval is asked on every plan and apply, so it can read a provider
 	// argument. While it returns true, taking a Computed attribute or block out of

@@ -1,11 +1,14 @@
 package acceptance
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
@@ -50,6 +53,68 @@ func TestSkippingUnchangedPoolsChangesNoPlan(t *testing.T) {
 			}
 			if diff := cmp.Diff(plans[false], plans[true]); diff != "" {
 				t.Errorf("(-whole +skipping):\n%s", diff)
+			}
+		})
+	}
+}
+
+// The first pool is edited. The second is left alone, and does not write its management,
+// which with the released table is a Computed block of the provider's own.
+func TestSkippingBesideTheProvidersCustomizeDiff(t *testing.T) {
+	const row, own = "node_pool.1.node_config.0.kubelet_config.0.pod_pids_limit", "node_pool.1.node_count"
+	pools := func(limit string) string {
+		pool := func(name, limit string) string {
+			return rig.Block("node_pool", "name = \""+name+"\"\nnode_count = 1\n"+rig.Block("node_config.kubelet_config", "pod_pids_limit = "+limit))
+		}
+		return rig.Cluster(pool("a", limit) + pool("b", "2000"))
+	}
+	type outcome struct {
+		Action, Row, Own string
+		SawRow           bool
+	}
+	for name, c := range map[string]struct {
+		customize func(*schema.ResourceDiff) error
+		want      outcome
+	}{
+		"it changes nothing": {func(*schema.ResourceDiff) error { return nil }, outcome{"update", "2000", "1", false}},
+		"it changes the skipped pool": {func(d *schema.ResourceDiff) error {
+			list, _ := d.Get("node_pool").([]any)
+			second, _ := list[1].(map[string]any)
+			second["node_count"] = 3
+			return d.SetNew("node_pool", list)
+		}, outcome{"update", "2000", "3", true}},
+		"it needs the row": {func(d *schema.ResourceDiff) error {
+			if d.Get(row) == 0 {
+				return errors.New("no limit")
+			}
+			return nil
+		}, outcome{"update", "2000", "1", true}},
+		"it replaces the cluster": {func(d *schema.ResourceDiff) error {
+			return d.ForceNew(strings.Replace(row, "1", "0", 1))
+		}, outcome{"replace", "2000", "1", true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var got outcome
+			var editing bool
+			p := rig.Provider()
+			cluster := p.ResourcesMap[provider.ClusterType]
+			cluster.CustomizeDiff = customdiff.All(cluster.CustomizeDiff, func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+				if !editing || d.Id() == "" {
+					return nil
+				}
+				got.SawRow = d.Get(row) != 0
+				return c.customize(d)
+			})
+			tables := map[string]container.Table{provider.ClusterType: container.Cluster()}
+			r := rig.For(t, rig.Must(container.Wrap(schema.NewGRPCProviderServer(p), tables, container.ServerOptions{SkipUnchangedPools: true})))
+			r.Converge(pools("2000"))
+			editing = true
+			change := rig.Must(r.TryPlan(pools("3000"))).Changes[0]
+			leaves := leavesThatSaySomething(inspect.Tree(change.Planned))
+			got.Action, got.Row, got.Own = fmt.Sprint(change.Action), strings.Trim(leaves[row], `"`), strings.Trim(leaves[own], `"`)
+			if diff := cmp.Diff(c.want, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
 	}

@@ -28,14 +28,17 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if resets {
 		m.Deferred = p.proposeResets(m.Written)
 	}
-	var skipped []int
+	var resp *tfprotov5.PlanResourceChangeResponse
 	if s.options.SkipUnchangedPools {
-		skipped = p.skipUnchangedPools()
+		resp = p.planSkipping(ctx, s.ProviderServer)
 	}
 	if p.err != nil {
 		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: failure(p.err)}, nil //nolint:nilerr // Terraform shows an error to the user as a diagnostic.
 	}
-	resp, err := s.ProviderServer.PlanResourceChange(ctx, &p.edited)
+	var err error
+	if resp == nil {
+		resp, err = s.ProviderServer.PlanResourceChange(ctx, &p.edited)
+	}
 	if resp != nil && resets {
 		// The SDK builds private state afresh whenever there is a diff.
 		resp.PlannedPrivate = writePrivate(resp.PlannedPrivate, m)
@@ -43,12 +46,8 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if err != nil || resp == nil || resp.PlannedState == nil || req.PriorState == nil {
 		return resp, err
 	}
-	if bytes.Equal(resp.PlannedState.MsgPack, p.edited.PriorState.MsgPack) {
-		resp.PlannedState = req.PriorState
+	if bytes.Equal(resp.PlannedState.MsgPack, req.PriorState.MsgPack) {
 		return resp, nil
-	}
-	if len(skipped) > 0 {
-		resp.PlannedState = p.encode(withPoolsOf(p.decode(req.PriorState), skipped, p.decode(resp.PlannedState)))
 	}
 	if (s.options.WarnByPoolName || s.options.PlanEffectiveTaints) && !failed(resp.Diagnostics) && len(resp.RequiresReplace) == 0 {
 		p.annotate(resp, s.options)

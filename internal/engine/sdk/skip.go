@@ -1,61 +1,104 @@
 package sdk
 
 import (
+	"bytes"
+	"context"
 	"slices"
 	"strconv"
 
 	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// skipUnchangedPools takes the rows out of each inline pool that stays as it is,
-// and returns their positions. The SDK scans the whole state once for each
-// block in it, so a smaller state makes the plan of a large cluster much faster.
-func (p *planCall) skipUnchangedPools() (skipped []int) {
+// planSkipping has the SDK plan without the rows of each inline pool that stays as it is.
+// The SDK scans the whole state once for each block in it, so a smaller state
+// makes the plan of a large cluster much faster.
+//
+// It returns nil where the whole resource must be planned: when there is nothing to
+// skip, and when the short plan fails, replaces the cluster or changes a skipped pool.
+func (p *planCall) planSkipping(ctx context.Context, inner tfprotov5.ProviderServer) *tfprotov5.PlanResourceChangeResponse {
+	section, skipped := p.unchangedPools()
+	if len(skipped) == 0 {
+		return nil
+	}
+	thin := func(resource *tfprotov5.DynamicValue) *tfprotov5.DynamicValue {
+		return p.encode(editPools(p.decode(resource), skipped, func(_ int, pool cty.Value) cty.Value { return withoutRows(section, pool) }))
+	}
+	req := p.edited
+	req.PriorState, req.ProposedNewState, req.Config = thin(req.PriorState), thin(req.ProposedNewState), thin(req.Config)
+	resp, err := inner.PlanResourceChange(ctx, &req)
+	if err != nil || resp == nil || resp.PlannedState == nil || failed(resp.Diagnostics) || len(resp.RequiresReplace) > 0 {
+		return nil
+	}
+	if bytes.Equal(resp.PlannedState.MsgPack, req.PriorState.MsgPack) {
+		resp.PlannedState = p.request.PriorState
+		return resp
+	}
+	prior, planned := p.decode(p.request.PriorState), p.decode(resp.PlannedState)
+	if slices.ContainsFunc(skipped, func(i int) bool { return !sameOwn(section, poolAt(prior, i), poolAt(planned, i), blank) }) {
+		return nil
+	}
+	resp.PlannedState = p.encode(editPools(planned, skipped, func(i int, _ cty.Value) cty.Value { return poolAt(prior, i) }))
+	return resp
+}
+
+// unchangedPools returns the positions of the inline pools in which the proposal shows no change.
+func (p *planCall) unchangedPools() (section *topology.Section, positions []int) {
 	i := slices.IndexFunc(p.mounts, func(m Mount) bool { return m.PoolsSection() != nil })
 	if i < 0 {
-		return nil
+		return nil, nil
 	}
 	// The proposal stands in for the configuration, since it has the resets too.
 	r := p.reader(p.edited.ProposedNewState, p.edited.ProposedNewState)
 	if r == nil {
-		return nil
+		return nil, nil
 	}
 	in, section := r.Proposed(p.mounts[i].Resource, "", false), p.mounts[i].PoolsSection()
+	// Terraform proposes a blank for what is not written, also for a Computed block or a Default.
+	mayStay := func(cty.Value) bool { return true }
 	for j, pool := range in.PlannedPools() {
-		prior, proposed := descend(r.state(), pool.Path), descend(r.plan(), pool.Path)
-		if in.Unchanged(pool) && sameOwn(section, prior, proposed) {
-			skipped = append(skipped, j)
+		if in.Unchanged(pool) && sameOwn(section, poolAt(r.state(), j), poolAt(r.plan(), j), mayStay) {
+			positions = append(positions, j)
 		}
 	}
-	if len(skipped) == 0 {
-		return nil
-	}
-	thin := func(resource cty.Value) cty.Value {
-		return editPools(resource, skipped, func(_ int, pool cty.Value) cty.Value { return withoutRows(section, pool) })
-	}
-	p.edited.PriorState, p.edited.ProposedNewState = p.encode(thin(r.state())), p.encode(thin(r.plan()))
-	p.edited.Config = p.encode(thin(p.decode(p.request.Config)))
-	return skipped
+	return section, positions
 }
 
-// sameOwn reports whether a proposal leaves alone the provider's attributes in a section.
-func sameOwn(s *topology.Section, prior, proposed cty.Value) bool {
-	if !isObject(prior) || !isObject(proposed) {
-		return false
+// sameOwn reports whether the provider's attributes in a block of a section stay as they are.
+// For one that is blank afterwards, survives is asked about its old value.
+func sameOwn(s *topology.Section, before, after cty.Value, survives func(cty.Value) bool) bool {
+	if !isObject(before) {
+		return before.IsNull() && after.IsNull()
 	}
-	for name := range prior.Type().AttributeTypes() {
-		before, after := prior.GetAttr(name), proposed.GetAttr(name)
+	for name := range before.Type().AttributeTypes() {
+		was, is := before.GetAttr(name), descend(after, name)
 		switch i := s.Row.Index(name); {
-		case i < 0 && !before.RawEquals(after):
+		case i < 0 && !stays(was, is, survives):
 			return false
-		case i >= 0 && s.IsSection(i) && !descend(after, "0").IsNull() && !sameOwn(s.Sections[i], descend(before, "0"), descend(after, "0")):
+		case i >= 0 && s.IsSection(i) && !sameOwn(s.Sections[i], descend(was, "0"), descend(is, "0"), survives):
 			return false
 		}
 	}
 	return true
+}
+
+func stays(before, after cty.Value, survives func(cty.Value) bool) bool {
+	switch {
+	case blank(after):
+		return survives(before)
+	case usable(before) && usable(after) && (before.Type().IsListType() || before.Type().IsObjectType()):
+		return slices.EqualFunc(before.AsValueSlice(), after.AsValueSlice(), func(a, b cty.Value) bool { return stays(a, b, survives) })
+	default:
+		return before.RawEquals(after)
+	}
+}
+
+// blank covers null, "" and an empty collection, between which the SDK's plans waver.
+func blank(v cty.Value) bool {
+	return v.IsNull() || v.RawEquals(cty.StringVal("")) || usable(v) && v.Type().IsCollectionType() && v.LengthInt() == 0
 }
 
 // withoutRows returns a block of a section with its name and the provider's attributes alone.
@@ -81,11 +124,8 @@ func withoutRows(s *topology.Section, block cty.Value) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
-// withPoolsOf puts back into a plan the prior state of the pools that were skipped.
-func withPoolsOf(prior cty.Value, skipped []int, planned cty.Value) cty.Value {
-	return editPools(planned, skipped, func(i int, _ cty.Value) cty.Value {
-		return descend(prior, topology.PoolsAttribute+"."+strconv.Itoa(i))
-	})
+func poolAt(resource cty.Value, position int) cty.Value {
+	return descend(resource, topology.PoolsAttribute+"."+strconv.Itoa(position))
 }
 
 func editPools(resource cty.Value, positions []int, edit func(int, cty.Value) cty.Value) cty.Value {
