@@ -20,17 +20,16 @@ import (
 
 // With the released table, the rest of the pool counts as the provider's own attributes.
 func TestSkippingUnchangedPoolsChangesNoPlan(t *testing.T) {
-	pool := func(name, body string) string { return rig.Block("node_pool", "name = \""+name+"\"\n"+body) }
-	a := pool("a", "node_count = 1\n"+rig.Block("node_config.kubelet_config", "pod_pids_limit = 2000\ncpu_cfs_quota = false"))
-	b := pool("b", rig.Block("node_config", `tags = ["web"]`))
+	a := poolBlock("a", "node_count = 1\n"+rig.Block("node_config.kubelet_config", "pod_pids_limit = 2000\ncpu_cfs_quota = false"))
+	b := poolBlock("b", rig.Block("node_config", `tags = ["web"]`))
 	edits := map[string]string{
 		"nothing":           a + b,
 		"a row":             strings.Replace(a, "2000", "3000", 1) + b,
 		"a reset":           strings.Replace(a, "cpu_cfs_quota = false", "", 1) + b,
 		"an own attribute":  strings.Replace(a, "node_count = 1", "node_count = 2", 1) + b,
-		"a removal":         a + pool("b", rig.Block("node_config", "")),
-		"a replacement":     a + pool("b", rig.Block("node_config", "spot = true")),
-		"a new pool":        a + b + pool("c", ""),
+		"a removal":         a + poolBlock("b", rig.Block("node_config", "")),
+		"a replacement":     a + poolBlock("b", rig.Block("node_config", "spot = true")),
+		"a new pool":        a + b + poolBlock("c", ""),
 		"a pool that goes":  a,
 		"the cluster alone": a + b + "deletion_protection = false\n",
 	}
@@ -62,12 +61,10 @@ func TestSkippingUnchangedPoolsChangesNoPlan(t *testing.T) {
 // which with the released table is a Computed block of the provider's own.
 func TestSkippingBesideTheProvidersCustomizeDiff(t *testing.T) {
 	const row, own = "node_pool.1.node_config.0.kubelet_config.0.pod_pids_limit", "node_pool.1.node_count"
-	pools := func(limit string) string {
-		pool := func(name, limit string) string {
-			return rig.Block("node_pool", "name = \""+name+"\"\nnode_count = 1\n"+rig.Block("node_config.kubelet_config", "pod_pids_limit = "+limit))
-		}
-		return rig.Cluster(pool("a", limit) + pool("b", "2000"))
+	pool := func(name, limit string) string {
+		return poolBlock(name, "node_count = 1\n"+rig.Block("node_config.kubelet_config", "pod_pids_limit = "+limit))
 	}
+	pools := func(limit string) string { return rig.Cluster(pool("a", limit) + pool("b", "2000")) }
 	type outcome struct {
 		Action, Row, Own string
 		SawRow           bool
@@ -90,7 +87,7 @@ func TestSkippingBesideTheProvidersCustomizeDiff(t *testing.T) {
 			return nil
 		}, outcome{"update", "2000", "1", true}},
 		"it replaces the cluster": {func(d *schema.ResourceDiff) error {
-			return d.ForceNew(strings.Replace(row, "1", "0", 1))
+			return d.ForceNew("node_pool.0.node_config.0.kubelet_config.0.pod_pids_limit")
 		}, outcome{"replace", "2000", "1", true}},
 	} {
 		t.Run(name, func(t *testing.T) {

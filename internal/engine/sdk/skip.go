@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -125,7 +124,7 @@ func withoutRows(s *topology.Section, block cty.Value) cty.Value {
 }
 
 func poolAt(resource cty.Value, position int) cty.Value {
-	return descend(resource, topology.PoolsAttribute+"."+strconv.Itoa(position))
+	return descend(resource, entryPath(topology.PoolsAttribute, position))
 }
 
 func editPools(resource cty.Value, positions []int, edit func(int, cty.Value) cty.Value) cty.Value {
