@@ -35,7 +35,7 @@ linters:
           list-mode: strict
           allow: [$gostd]
         wire:
-          files: ["**/internal/engine/wire/*.go", "**/internal/engine/topology/*.go", "!$test"]
+          files: ["**/internal/engine/wire/*.go", "**/internal/engine/calls/*.go", "**/internal/engine/topology/*.go", "!$test"]
           deny:
             - { pkg: github.com/hashicorp, desc: only the adapter knows the SDK }
             - { pkg: github.com/gkeshim/gkeshim/internal/engine/sdk, desc: only the adapter knows the SDK }

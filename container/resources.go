@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
-	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // NodePool returns the table of a node pool resource: autoscaling, and
@@ -76,7 +76,7 @@ func cluster() Field {
 func inlinePools() Field {
 	name := Field{
 		Name: "name", API: "name", Type: String, Mode: Required, Description: "The pool's name.",
-		Check: Satisfying("made of letters, digits, '-' and '_'", wire.IsResourceName),
+		Check: Satisfying("made of letters, digits, '-' and '_'", calls.IsResourceName),
 	}
 	pools := section(topology.Pools, "node_pool", "nodePools", "Node pools that the cluster manages, matched by name.",
 		name, autoscaling(), nodeConfig(topology.Nested, "config"))

@@ -1,20 +1,16 @@
 package expand
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
-	"maps"
 	"net/http"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"google.golang.org/api/googleapi"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/engine/wire"
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 )
 
 // Caller makes the calls of an update with a provider's own HTTP client, headers
@@ -50,7 +46,8 @@ func (c Caller[T, Op]) Update(ctx context.Context, table container.Table, d *sch
 		if c.Client == nil || c.Wait == nil {
 			return nil, errors.New("an expand.Caller needs both Client and Wait")
 		}
-		return container.Fetch(ctx, exchange[T](ctx, c.Client, c.Header, http.MethodGet, c.URL, nil))
+		client, name := c.client()
+		return calls.Get[T](ctx, client, name)
 	}
 	return update(ctx, table, d, get, func(r Request) error { return c.send(ctx, r) }, blocks)
 }
@@ -65,42 +62,17 @@ func (c Caller[T, Op]) send(ctx context.Context, r Request) (err error) {
 	if err != nil {
 		return err
 	}
-	cluster, _, _ := strings.Cut(c.URL, "/nodePools/")
-	op, err := wire.Answer(exchange[Op](ctx, c.Client, c.Header, call.Method, cluster+strings.Replace(call.Path, "%s", r.Pool, 1), r.Body))
+	client, name := c.client()
+	cluster, _, _ := strings.Cut(name, "/nodePools/")
+	op, err := calls.Start[Op](ctx, client, call, cluster, r.Pool, r.Body)
 	if err != nil {
 		return err
 	}
-	return c.Wait(op)
+	return calls.AfterWrite(c.Wait(op))
 }
 
-// exchange returns what the generated client has as a call's Do method. Unlike
-// that, it keeps the fields that the client's structs lack, in both directions.
-func exchange[Reply any](ctx context.Context, client *http.Client, header http.Header, method, url string, body []byte) func(...googleapi.CallOption) (*Reply, error) {
-	return func(...googleapi.CallOption) (*Reply, error) {
-		req, err := http.NewRequestWithContext(ctx, method, url+"?alt=json&prettyPrint=false", bytes.NewReader(body))
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(req.Header, header.Clone())
-		if len(body) > 0 {
-			req.Header.Set("Content-Type", "application/json")
-		}
-		resp, err := client.Do(req)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = resp.Body.Close() }()
-		if err := googleapi.CheckResponse(resp); err != nil {
-			return nil, err
-		}
-		document, err := io.ReadAll(resp.Body)
-		if err != nil {
-			return nil, err
-		}
-		reply := new(Reply)
-		if err := container.Decode(document, reply); err != nil {
-			return nil, err
-		}
-		return reply, nil
-	}
+// client splits the URL into the endpoint and the name of the pool or cluster.
+func (c Caller[T, Op]) client() (client calls.Client, name string) {
+	endpoint, name, _ := strings.Cut(c.URL, "/projects/")
+	return calls.Client{HTTP: c.Client, Endpoint: endpoint, Header: c.Header}, "projects/" + name
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -20,6 +22,9 @@ import (
 // GKE refused the call, since after a lost answer the object may well exist. An
 // error then taints the resource, so New outlasts outages until ctx ends. An
 // object that ends in an error state is an error.
+//
+// A client that repeats a call gets a 409 for its own create. So after a refusal
+// New looks again, and takes an object that now exists, as written, for its own.
 func New[T any](ctx context.Context, table container.Table, d *schema.ResourceData, id string, object *T,
 	get func() (*T, error), send func(*T) error,
 ) (*T, error) {
@@ -28,7 +33,7 @@ func New[T any](ctx context.Context, table container.Table, d *schema.ResourceDa
 	}
 	if _, err := get(); err == nil {
 		return nil, fmt.Errorf("%s already exists; import it to manage it", id)
-	} else if !wire.NotFound(err) {
+	} else if !calls.NotFound(err) {
 		return nil, err
 	}
 	sent := false
@@ -41,14 +46,27 @@ func New[T any](ctx context.Context, table container.Table, d *schema.ResourceDa
 		sent = true
 		return send(body)
 	})
-	if !sent || wire.Refused(err) {
+	if !sent {
 		return nil, err
+	}
+	if calls.Refused(err) {
+		// The refusal may be of a poll, or of a repeat of the call by the caller's client.
+		found, readErr := fetch(get)
+		code, _ := calls.Status(err)
+		switch {
+		case readErr == nil && isAsWritten(table, d, found):
+			err = nil
+		case readErr == nil, calls.NotFound(readErr), code == http.StatusBadRequest, code == http.StatusConflict:
+			return nil, err
+		}
 	}
 	d.SetId(id)
 	var held *T
 	if err == nil {
-		err = wire.Retry(ctx, wire.Transient, func() (err error) {
-			held, err = fetch(get)
+		err = calls.Retry(ctx, calls.Transient, func() (err error) {
+			if held, err = fetch(get); err == nil && wire.ObjectOf(held).Text("status") == "PROVISIONING" {
+				err = fmt.Errorf("%s is still being created", id)
+			}
 			return err
 		})
 	}
@@ -60,6 +78,13 @@ func New[T any](ctx context.Context, table container.Table, d *schema.ResourceDa
 			"If it turns out healthy, keep it with `terraform untaint`", err, id)
 	}
 	return held, nil
+}
+
+// isAsWritten reports whether an object that has only just appeared holds all that
+// the user wrote. One that does not is someone else's.
+func isAsWritten[T any](table container.Table, d *schema.ResourceData, object *T) bool {
+	c, err := open[T](table, d, "", true)
+	return err == nil && topology.Hold(wire.Restored(wire.ObjectOf(object))).Satisfies(c.reader.Written(c.table, "").Root())
 }
 
 func fetch[T any](get func() (*T, error)) (*T, error) {

@@ -17,17 +17,24 @@ import (
 
 func TestNewKeepsTheIDUnlessGKERefused(t *testing.T) {
 	const running = `{"name": "a", "status": "RUNNING"}`
+	const ours = `{"name": "a", "status": "RUNNING", "autoscaling": {"enabled": true, "maxNodeCount": 3}}`
+	const signedOut = "401"
 	for name, c := range map[string]struct {
 		before, after string
 		sendErr       error
 		id, problem   string
 	}{
-		"created":        {after: running, id: "id"},
-		"exists already": {before: running, problem: "already exists"},
-		"refused":        {sendErr: &googleapi.Error{Code: http.StatusBadRequest}, problem: "400"},
-		"no answer":      {sendErr: io.ErrUnexpectedEOF, id: "id", problem: "untaint"},
-		"server error":   {sendErr: &googleapi.Error{Code: http.StatusBadGateway}, id: "id", problem: "untaint"},
-		"broken":         {after: `{"name": "a", "status": "ERROR"}`, id: "id", problem: "ERROR"},
+		"created":                {after: running, id: "id"},
+		"exists already":         {before: running, problem: "already exists"},
+		"refused":                {sendErr: &googleapi.Error{Code: http.StatusBadRequest}, problem: "400"},
+		"no answer":              {sendErr: io.ErrUnexpectedEOF, id: "id", problem: "untaint"},
+		"server error":           {sendErr: &googleapi.Error{Code: http.StatusBadGateway}, id: "id", problem: "untaint"},
+		"repeated by the client": {after: ours, sendErr: &googleapi.Error{Code: http.StatusConflict}, id: "id"},
+		"someone else's":         {after: running, sendErr: &googleapi.Error{Code: http.StatusConflict}, problem: "409"},
+		"poll refused":           {after: ours, sendErr: &googleapi.Error{Code: http.StatusUnauthorized}, id: "id"},
+		"signed out meanwhile":   {after: signedOut, sendErr: &googleapi.Error{Code: http.StatusUnauthorized}, id: "id", problem: "untaint"},
+		"degraded":               {after: `{"name": "a", "status": "DEGRADED"}`, id: "id", problem: "DEGRADED"},
+		"broken":                 {after: `{"name": "a", "status": "ERROR"}`, id: "id", problem: "ERROR"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			table, held, object, sent := container.NodePool(), c.before, &gke.NodePool{Name: "a"}, ""
@@ -35,6 +42,8 @@ func TestNewKeepsTheIDUnlessGKERefused(t *testing.T) {
 			get := func() (*gke.NodePool, error) {
 				if held == "" {
 					return nil, &googleapi.Error{Code: http.StatusNotFound}
+				} else if held == signedOut {
+					return nil, &googleapi.Error{Code: http.StatusUnauthorized}
 				}
 				return decoded[gke.NodePool](held), nil
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
@@ -47,7 +48,7 @@ func (u *updater) createPool(pool topology.Site) error {
 			return r, err
 		})
 	})
-	if !requested || wire.Refused(err) {
+	if !requested || calls.Refused(err) {
 		return err
 	}
 	// The pool may exist now. If it does, the state must list it, whatever else went wrong.
@@ -80,7 +81,7 @@ func (u *updater) newPoolRequest(held *topology.Held, pool topology.Site, unsure
 		return nil, err
 	}
 	var body wire.Body
-	body.Put(wire.CreateNodePool.Envelope, encoded)
+	body.Put(calls.CreateNodePool.Envelope, encoded)
 	encoded, err = json.Marshal(&body)
 	return &Request{Call: CreateNodePool, Pool: pool.Pool, Body: encoded}, err
 }

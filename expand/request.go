@@ -9,6 +9,7 @@ import (
 	"google.golang.org/api/googleapi"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
@@ -26,12 +27,17 @@ const (
 	// SetManagement and SetSize are made only for rows that were added to a table.
 	SetManagement Call = "nodePools.setManagement"
 	SetSize       Call = "nodePools.setSize"
+	// These too are made only for rows that were added.
+	SetResourceLabels    Call = "clusters.setResourceLabels"
+	SetMaintenancePolicy Call = "clusters.setMaintenancePolicy"
+	SetNetworkPolicy     Call = "clusters.setNetworkPolicy"
+	SetLegacyAbac        Call = "clusters.setLegacyAbac"
 )
 
 // Request is one call that an update needs.
 type Request struct {
 	Call Call
-	// Pool is the name of the node pool. It is empty for UpdateCluster.
+	// Pool is the name of the node pool. It is empty for a call on the cluster.
 	Pool string
 	// Path is the attribute behind the request. For CreateNodePool it is the
 	// pool's block, such as "node_pool.2".
@@ -54,12 +60,13 @@ func Amend[T any](r Request, edit func(*T)) (Request, error) {
 	return r, err
 }
 
-func (r Request) call() (*wire.Call, error) {
-	call := wire.CallNamed(string(r.Call))
+func (r Request) call() (*calls.Call, error) {
+	call := calls.Named(string(r.Call))
 	if call == nil {
 		return nil, fmt.Errorf("unknown call %q", r.Call)
 	}
-	return call, call.CheckPool(r.Pool)
+	_, err := call.Target("", r.Pool)
+	return call, err
 }
 
 // Send makes the call on the v1 client and waits for its operation. The cluster
@@ -80,10 +87,19 @@ func (r Request) Send(ctx context.Context, client *gke.Service, cluster string) 
 
 // start goes through the generated methods, since the client does not give out its HTTP client.
 func (r Request) start(ctx context.Context, client *gke.Service, cluster string) (*gke.Operation, error) {
-	pools, pool := client.Projects.Locations.Clusters.NodePools, cluster+"/nodePools/"+r.Pool
+	clusters := client.Projects.Locations.Clusters
+	pools, pool := clusters.NodePools, cluster+"/nodePools/"+r.Pool
 	switch r.Call {
 	case UpdateCluster:
-		return startWith(ctx, r, cluster, client.Projects.Locations.Clusters.Update)
+		return startWith(ctx, r, cluster, clusters.Update)
+	case SetResourceLabels:
+		return startWith(ctx, r, cluster, clusters.SetResourceLabels)
+	case SetMaintenancePolicy:
+		return startWith(ctx, r, cluster, clusters.SetMaintenancePolicy)
+	case SetNetworkPolicy:
+		return startWith(ctx, r, cluster, clusters.SetNetworkPolicy)
+	case SetLegacyAbac:
+		return startWith(ctx, r, cluster, clusters.SetLegacyAbac)
 	case UpdateNodePool:
 		return startWith(ctx, r, pool, pools.Update)
 	case SetAutoscaling:

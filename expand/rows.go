@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
@@ -30,7 +31,7 @@ func (u *updater) rows(site topology.Site, group []int, quiet bool) error {
 		})
 	})
 	u.warnings = append(u.warnings, b.warnings...)
-	if len(b.risked) > 0 && !wire.Refused(err) {
+	if len(b.risked) > 0 && !calls.Refused(err) {
 		// A request whose outcome is unknown may yet take an entry that the restore found in place.
 		if err = errors.Join(err, u.restore(site, b.riskedRow, b.risked)); err != nil {
 			row := site.Row.Fields[b.riskedRow]
@@ -106,7 +107,7 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 			return nil, err
 		}
 	}
-	return newRequest(b.site.Routes[b.group[0]].Call, location, body)
+	return newRequest(calls.Named(b.site.Routes[b.group[0]].Call.Name), location, body)
 }
 
 // repeatUnchanged adds to a request's values those that GKE would lose without them.
@@ -141,11 +142,10 @@ func writtenChildren(block *meaning.Row, held, config meaning.Value) meaning.Val
 	return meaning.Group(items)
 }
 
-func newRequest(call *wire.Call, location topology.Location, body *wire.Body) (*Request, error) {
-	// The etag makes GKE refuse the request if the object has changed since it was read.
-	if etag := location.Subject.Text("etag"); call.Etag && etag != "" {
-		encoded, _ := json.Marshal(etag) // a string always encodes
-		body.Put(meaning.Join(call.Envelope, "etag"), encoded)
+func newRequest(call *calls.Call, location topology.Location, body *wire.Body) (*Request, error) {
+	if token := location.Subject.Text(call.Token.Held); token != "" {
+		encoded, _ := json.Marshal(token) // a string always encodes
+		body.Put(call.Token.Sent, encoded)
 	}
 	encoded, err := json.Marshal(body)
 	return &Request{Call: Call(call.Name), Pool: location.Pool, Body: encoded}, err

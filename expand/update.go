@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
@@ -92,7 +93,7 @@ func (u *updater) current() (*topology.Held, error) {
 
 // awaitCurrent fetches the object through an outage, for a step that must not be left half done.
 func (u *updater) awaitCurrent() error {
-	return wire.Retry(u.ctx, wire.Transient, func() error {
+	return calls.Retry(u.ctx, calls.Transient, func() error {
 		_, err := u.current()
 		return err
 	})
@@ -100,7 +101,7 @@ func (u *updater) awaitCurrent() error {
 
 // do sends the request that build makes from the current object, if it makes one.
 func (u *updater) do(path string, build func(*topology.Held) (*Request, error)) error {
-	return within(path, wire.Retry(u.ctx, wire.Busy, func() error {
+	return within(path, calls.Retry(u.ctx, calls.Busy, func() error {
 		held, err := u.current()
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package topology
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
@@ -134,6 +135,54 @@ func (l Location) Read() (meaning.Value, error) {
 	return v, err
 }
 
+// Satisfies reports whether GKE holds every value that is written at or below a new site.
+func (h *Held) Satisfies(top Site) bool {
+	for site := range top.All() {
+		location, found := h.Locate(site)
+		if !found {
+			location, found = h.LocateNew(site)
+		}
+		if !found {
+			return false
+		}
+		held, err := location.Read()
+		if err != nil {
+			return false
+		}
+		for i, row := range site.Rows(location.Where) {
+			if contradicts(row, held.At(i), site.Planned.At(i)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func contradicts(row *meaning.Row, held, written meaning.Value) bool {
+	switch {
+	case !row.IsSet(written), row.Request.InputOnly, row.Ignores(written):
+		return false
+	case row.Type.Scalar():
+		return !row.Same(held, written)
+	case row.Type == meaning.Block:
+		for i, f := range row.Fields {
+			if contradicts(f, held.At(i), written.At(i)) {
+				return true
+			}
+		}
+		return false
+	default:
+		// GKE adds entries of its own, and fills in the ones that it is given.
+		fits := func(held, entry meaning.Value) bool {
+			if row.Type == meaning.Blocks {
+				return row.SameEntry(held, row.ProposeFields(entry, held))
+			}
+			return held.Key == entry.Key && row.SameEntry(held, entry)
+		}
+		return slices.Contains(meaning.Match(held.Items, written.Without(row.Skipped).Items, fits), -1)
+	}
+}
+
 // CheckHealth returns an error if the object, or a pool in it, is in an error state.
 func (h *Held) CheckHealth() error {
 	problems := []error{checkHealth(h.object)}
@@ -157,7 +206,7 @@ func (h *Held) CheckPool(name string) error {
 
 func checkHealth(o wire.Object) error {
 	status := o.Text("status")
-	if status != "ERROR" && status != "RUNNING_WITH_ERROR" {
+	if status != "ERROR" && status != "DEGRADED" && status != "RUNNING_WITH_ERROR" {
 		return nil
 	}
 	reason := o.Text("statusMessage")

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
-	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // Owner is who put an entry, such as a taint or a label, on a pool.
@@ -119,6 +119,6 @@ var collision = regexp.MustCompile(`(?i)more than one taint|managed by GKE|goog-
 
 // Collides reports whether GKE refused a request for holding one of its own entries.
 func Collides(err error) bool {
-	code, text := wire.Status(err)
+	code, text := calls.Status(err)
 	return code == http.StatusBadRequest && collision.MatchString(text)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -28,7 +29,9 @@ func (s *Section) route(inPool bool, path string) (problems []error) {
 		}
 		var p meaning.Problems
 		if row.Update != "" {
-			s.Routes[i] = wire.Route{Call: callOf(row, inPool, &p), Path: row.Update}
+			if call := callOf(row, inPool, &p); call != nil {
+				s.Routes[i] = wire.Route{Call: &call.Method, Path: row.Update}
+			}
 		}
 		unsent := row.Mode == meaning.Output || row.Request.InputOnly || slices.Contains(s.Row.Key, i)
 		p.Demand(unsent || row.ForceNew != (row.Update != ""), "a row at this level needs either Update or ForceNew")
@@ -43,14 +46,14 @@ func (s *Section) route(inPool bool, path string) (problems []error) {
 	return problems
 }
 
-func callOf(row *meaning.Row, inPool bool, p *meaning.Problems) *wire.Call {
-	switch call := wire.CallNamed(row.Request.Call); {
+func callOf(row *meaning.Row, inPool bool, p *meaning.Problems) *calls.Call {
+	switch call := calls.Named(row.Request.Call); {
 	case row.Request.Call == "" && inPool:
-		return wire.UpdateNodePool
+		return calls.UpdateNodePool
 	case row.Request.Call == "":
-		return wire.UpdateCluster
+		return calls.UpdateCluster
 	default:
-		p.Demand(call != nil && call.TakesRows() && inPool == (call != wire.UpdateCluster), "a row at this level cannot be sent by", row.Request.Call)
+		p.Demand(call != nil && call.TakesRows() && inPool == (call.Scope == calls.Pool), "a row at this level cannot be sent by", row.Request.Call)
 		return call
 	}
 }

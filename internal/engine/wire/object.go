@@ -1,5 +1,5 @@
-// Package wire deals with GKE's side: the generated structs, their JSON, what
-// the client forgets of a reply, and the calls. It knows nothing of Terraform.
+// Package wire deals with GKE's side: the generated structs, their JSON, and
+// what the client forgets of a reply. It knows nothing of Terraform.
 //
 // Structs are reached by JSON tag, so one table serves every version of the client.
 package wire

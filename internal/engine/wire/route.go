@@ -11,9 +11,26 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
+// Method is the shape of one call's request.
+type Method struct {
+	Name string
+	// Envelope is the field of the request in which routes start, if there is one.
+	Envelope string
+	V1, Beta reflect.Type
+}
+
+// requestFor returns the request in the API version that a struct is of.
+// Any struct that is not of v1 gets v1beta1, which has the most fields.
+func (m *Method) requestFor(t reflect.Type) reflect.Type {
+	if t.PkgPath() == m.V1.PkgPath() {
+		return m.V1
+	}
+	return m.Beta
+}
+
 // Route says which request takes a row, and where.
 type Route struct {
-	Call *Call
+	Call *Method
 	// Path is the row's JSON path in the call's request, or Spread.
 	Path string
 }

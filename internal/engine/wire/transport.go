@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"reflect"
@@ -35,6 +36,9 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if base == nil {
 		base = http.DefaultTransport
 	}
+	if leavesGKE(req) {
+		return nil, ErrRedirect
+	}
 	resp, err := base.RoundTrip(withOwnBody(req))
 	if err != nil || !plainJSON(resp) {
 		return resp, err
@@ -47,6 +51,20 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		annotate(resp, reply)
 	}
 	return resp, nil
+}
+
+// ErrRedirect is the error of a call to GKE that was redirected to another host.
+var ErrRedirect = errors.New("the reply redirects to another host, which would be given the access token")
+
+var gkePath = regexp.MustCompile(`/v1(beta1)?/projects/[^/]+/(locations|zones)/[^/]+/(clusters|operations)\b`)
+
+// leavesGKE reports whether a request follows a redirect away from where a call to GKE went.
+func leavesGKE(req *http.Request) bool {
+	first := req
+	for first.Response != nil && first.Response.Request != nil {
+		first = first.Response.Request
+	}
+	return (first.URL.Host != req.URL.Host || first.URL.Scheme != req.URL.Scheme) && gkePath.MatchString(first.URL.Path)
 }
 
 func withOwnBody(req *http.Request) *http.Request {

@@ -1,4 +1,4 @@
-package wire
+package calls
 
 import (
 	"context"
@@ -8,8 +8,12 @@ import (
 	"regexp"
 	"time"
 
+	"cloud.google.com/go/auth"
 	"github.com/googleapis/gax-go/v2"
+	"golang.org/x/oauth2"
 	"google.golang.org/api/googleapi"
+
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 var (
@@ -39,10 +43,27 @@ func Busy(err error) bool {
 	}
 }
 
-// Refused reports whether GKE answered a request with a 4xx, so that it had no effect.
+// unsent is the error of a request that could not be built.
+type unsent struct{ error }
+
+// Refused reports whether a request had no effect, and would have none if it were
+// repeated at once: it could not be built, it got no token, or it got a 3xx or a 4xx.
 func Refused(err error) bool {
 	code, _ := Status(err)
-	return code >= http.StatusBadRequest && code < http.StatusInternalServerError
+	return code >= http.StatusMultipleChoices && code < http.StatusInternalServerError ||
+		errors.As(err, new(unsent)) || errors.Is(err, wire.ErrRedirect) || tokenRefused(err)
+}
+
+// tokenRefused reports whether the credentials were turned down, as after a sign-in has expired.
+func tokenRefused(err error) bool {
+	var answer *http.Response
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		answer = refusal.Response
+	} else if refusal, ok := errors.AsType[*auth.Error](err); ok {
+		answer = refusal.Response
+	}
+	return answer != nil && answer.StatusCode < http.StatusInternalServerError &&
+		answer.StatusCode != http.StatusRequestTimeout && answer.StatusCode != http.StatusTooManyRequests
 }
 
 // NotFound reports whether GKE answered with a 404.
@@ -66,4 +87,31 @@ func Retry(ctx context.Context, again func(error) bool, attempt func() error) er
 			return fmt.Errorf("%w; the last attempt gave: %w", ended, err)
 		}
 	}
+}
+
+// fetchAttempts bounds the retries of a read that gets no answer, so that a
+// wrong endpoint fails in seconds and not at the deadline.
+const fetchAttempts = 6
+
+// Fetch is container.Fetch.
+func Fetch[T any](ctx context.Context, do func(...googleapi.CallOption) (*T, error)) (*T, error) {
+	unanswered := 0
+	reply, err := Repeat(ctx, do, func(err error) bool {
+		if !Refused(err) {
+			unanswered++
+			return unanswered < fetchAttempts
+		}
+		return Busy(err)
+	})
+	wire.Restore(wire.ObjectOf(reply))
+	return reply, err
+}
+
+// Repeat is [Retry] for a call that has a reply.
+func Repeat[T any](ctx context.Context, do func(...googleapi.CallOption) (*T, error), again func(error) bool) (reply *T, err error) {
+	err = Retry(ctx, again, func() error {
+		reply, err = Answer(do)
+		return err
+	})
+	return reply, err
 }
