@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -17,18 +16,15 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
-func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
-	t.Helper()
-	p := r.Provider()
-	block := r.providerBlock(p, s, gke)
-	opened, err := driver.Open(t.Context(), r.server(p))
+func (r Runner) inProcess(ctx context.Context, s *script, gke *containertest.Server) ([]*outcome, error) {
+	p, err := r.open(ctx, s)
 	if err == nil {
-		err = configure(t.Context(), opened, block)
+		err = configure(ctx, p, r.providerBlock(p, s, gke))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("configuring the provider: %w", err)
 	}
-	w := driver.NewWorkspace(opened)
+	w := driver.NewWorkspace(p)
 	var outcomes []*outcome
 	for step := 1; step <= s.steps; step++ {
 		section, text := s.config(step)
@@ -37,7 +33,7 @@ func (r Runner) inProcess(t *testing.T, s *script, gke *containertest.Server) ([
 			return outcomes, err
 		}
 		w.SkipRefresh = s.skipsRefresh(step)
-		o, err := applyStep(t.Context(), w, module, gke, providerName(p))
+		o, err := applyStep(ctx, w, module, gke, providerName(p))
 		if err != nil {
 			return outcomes, err
 		}
@@ -81,15 +77,14 @@ func servedElsewhere(skipped tfconfig.Message, providerName string) bool {
 // checkNames refuses what the schema lacks in a scenario that is about to be
 // skipped, since needs-terraform would otherwise hide a misspelling.
 func (r Runner) checkNames(ctx context.Context, s *script) error {
-	p := r.Provider()
-	opened, err := driver.Open(ctx, r.server(p))
+	p, err := r.open(ctx, s)
 	for step := 1; err == nil && step <= s.steps; step++ {
 		section, text := s.config(step)
 		module, invalid := tfconfig.Parse(section, []byte(text))
 		if _, fails := s.section(name(step, "error")); fails || invalid != nil {
 			continue
 		}
-		e := &tfconfig.Evaluator{Module: module, Schemas: opened.Resources}
+		e := &tfconfig.Evaluator{Module: module, Schemas: p.Resources}
 		e.Visit = func(instance tfconfig.Instance) (cty.Value, error) { return instance.Config, nil }
 		e.StandIn = func(_ tfconfig.Instance, _ string, v cty.Value, _ tfconfig.Message) (cty.Value, bool) { return v, true }
 		_ = e.Walk() // What cannot be evaluated here is left to Terraform.

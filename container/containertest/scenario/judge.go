@@ -1,11 +1,11 @@
 package scenario
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
@@ -14,9 +14,11 @@ import (
 // judge compares outcomes with the script, or with Update rewrites the script.
 // It stops at the first step that fails, since later ones follow from it.
 func (r Runner) judge(s *script, outcomes []*outcome) []string {
-	// A large provider is slow to build, and most scenarios never need it here.
-	provider := sync.OnceValue(r.Provider)
-	readOnly := func(address, path string) bool { return isReadOnly(provider(), address, path) }
+	provider, err := r.open(context.Background(), s)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	readOnly := func(address, path string) bool { return isReadOnly(provider, address, path) }
 	for i, o := range outcomes {
 		j := judge{script: s, step: i + 1, update: r.Update, overwriteEmpty: r.OverwriteEmpty}
 		j.messages("error", o.errors, o.errors)
@@ -29,7 +31,7 @@ func (r Runner) judge(s *script, outcomes []*outcome) []string {
 		}
 		j.whole("sent", requiredLines(strings.Join(o.sent, "")))
 		j.facts("held", o.held, inAPI)
-		j.facts("state", o.state, func(f fact) bool { return inSchema(provider(), f) })
+		j.facts("state", o.state, func(f fact) bool { return inSchema(provider, f) })
 		if len(o.next) > 0 {
 			j.failf("the next plan is not empty:\n%s", recording(planLines(o.next, readOnly)))
 		}

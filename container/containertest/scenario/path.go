@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/zclconf/go-cty/cty"
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
@@ -59,10 +59,10 @@ func structHas(t reflect.Type, path string) bool {
 
 // inSchema reports whether a resource's state can have the fact's path. It
 // takes the word of an address that is not plainly one of the provider's.
-func inSchema(p *schema.Provider, f fact) bool {
+func inSchema(p *driver.Provider, f fact) bool {
 	resourceType, _, _ := strings.Cut(f.subject, ".")
-	resource := p.ResourcesMap[resourceType]
-	return resource == nil || typeHas(resource.CoreConfigSchema().ImpliedType(), f.path)
+	resource := p.Resources[resourceType]
+	return resource == nil || typeHas(resource.Type, f.path)
 }
 
 func typeHas(t cty.Type, path string) bool {
@@ -79,18 +79,17 @@ func typeHas(t cty.Type, path string) bool {
 }
 
 // isReadOnly reports whether a path is in an attribute that no configuration can set.
-func isReadOnly(p *schema.Provider, address, path string) bool {
+func isReadOnly(p *driver.Provider, address, path string) bool {
 	resourceType, _, _ := strings.Cut(address, ".")
-	block := p.ResourcesMap[resourceType]
+	block := p.Resources[resourceType]
 	for step := range strings.SplitSeq(path, ".") {
 		if block == nil || isIndex(step) {
 			continue
 		}
-		attribute := block.SchemaMap()[step]
-		if attribute == nil || !attribute.Optional && !attribute.Required {
-			return attribute != nil
+		if attribute := block.Attribute(step); attribute != nil {
+			return !attribute.Optional && !attribute.Required
 		}
-		block, _ = attribute.Elem.(*schema.Resource)
+		block = block.Block(step)
 	}
 	return false
 }

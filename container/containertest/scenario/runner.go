@@ -9,7 +9,7 @@
 //
 //	dialects         names of the emulator's dialects
 //	seed.json        clusters to start with; the default is an empty one named "c"
-//	provider         more arguments for the provider block
+//	provider         more arguments for the provider block, or another project
 //	needs-terraform  why the scenario cannot run in process
 //	N.drift          changes at GKE before the step: RESOURCE PATH = JSON
 //	N.faults         names of faults for the step's writes
@@ -40,7 +40,6 @@ import (
 	"io"
 	"io/fs"
 	"log"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,6 +56,9 @@ import (
 
 // Runner runs scenarios on a provider.
 type Runner struct {
+	// New returns a new protocol server, as a ProtoV5ProviderFactories entry does.
+	// It takes the place of Provider and Server.
+	New func() (tfprotov5.ProviderServer, error)
 	// Provider returns a new instance of the provider.
 	Provider func() *schema.Provider
 	// Server, if set, makes the provider's protocol server, to put a wrapper around it.
@@ -94,11 +96,11 @@ func (r Runner) Run(t *testing.T, path string) {
 		}
 		return err
 	})
-	if err != nil || len(files) == 0 || r.Provider == nil {
-		t.Fatalf("need a Provider and .txtar files under %s; found %d files (error: %v)", path, len(files), err)
+	if err != nil || len(files) == 0 || (r.Provider == nil) == (r.New == nil) {
+		t.Fatalf("need either New or Provider, and .txtar files under %s; found %d files (error: %v)", path, len(files), err)
 	}
-	if r.Provider() == nil {
-		t.Fatal("Runner.Provider returned nil, so no scenario can run")
+	if _, err := r.server(); err != nil {
+		t.Fatalf("no scenario can run: %v", err)
 	}
 	for _, file := range files {
 		name, err := filepath.Rel(path, file)
@@ -129,7 +131,9 @@ func (r Runner) runFile(t *testing.T, file string) []string {
 	if r.OwnProject {
 		s.project = fmt.Sprintf("p-%08x", crc32.ChecksumIEEE([]byte(filepath.ToSlash(file))))
 	}
-	execute := r.inProcess
+	execute := func(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
+		return r.inProcess(t.Context(), s, gke)
+	}
 	if os.Getenv("TF_ACC") != "" {
 		execute = r.throughTerraform
 	} else if reason, needed := s.section("needs-terraform"); needed {
@@ -177,33 +181,3 @@ func save(file string, s *script, before []txtar.File) error {
 	return err
 }
 
-func (r Runner) server(p *schema.Provider) tfprotov5.ProviderServer {
-	if r.Server != nil {
-		return r.Server(p)
-	}
-	return schema.NewGRPCProviderServer(p)
-}
-
-func providerName(p *schema.Provider) (name string) {
-	for _, resourceType := range slices.Sorted(maps.Keys(p.ResourcesMap)) {
-		name, _, _ = strings.Cut(resourceType, "_")
-	}
-	return name
-}
-
-// providerBlock returns the block that points the provider at the emulator.
-func (r Runner) providerBlock(p *schema.Provider, s *script, gke *containertest.Server) string {
-	var arguments strings.Builder
-	for _, argument := range [][2]string{
-		{"project", s.project}, {"access_token", "none"}, {"container_custom_endpoint", gke.Endpoint}, {"compute_custom_endpoint", gke.URL + "/compute/v1/"},
-	} {
-		if p.Schema[argument[0]] != nil && r.Arguments == nil || argument[0] == "project" && r.OwnProject {
-			fmt.Fprintf(&arguments, "%s = %q\n", argument[0], argument[1])
-		}
-	}
-	if r.Arguments != nil {
-		arguments.WriteString(r.Arguments(gke.Endpoint) + "\n")
-	}
-	more, _ := s.section("provider")
-	return fmt.Sprintf("\nprovider %q {\n%s%s}\n", providerName(p), &arguments, more)
-}

@@ -24,7 +24,7 @@ func run(t *testing.T, r Runner, text string) (failures, rewritten string) {
 	t.Setenv("TF_ACC", "")
 	file := filepath.Join(t.TempDir(), "a.txtar")
 	rig.Check(t, os.WriteFile(file, []byte(text), 0o600))
-	if r.Provider == nil {
+	if r.Provider == nil && r.New == nil {
 		r.Provider = rig.Provider
 	}
 	failures = strings.Join(strings.Fields(strings.Join(r.runFile(t, file), " ")), " ")

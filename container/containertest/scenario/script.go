@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
@@ -31,6 +32,8 @@ type script struct {
 	steps   int
 	// project is the value of the provider's argument of that name.
 	project string
+	// provider is set by Runner.open.
+	provider *driver.Provider
 }
 
 func parse(text []byte) (*script, error) {

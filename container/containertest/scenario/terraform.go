@@ -17,7 +17,13 @@ import (
 // which reports it as an error.
 func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Server) ([]*outcome, error) {
 	t.Helper()
-	sample := r.Provider()
+	sample, err := r.open(t.Context(), s)
+	if err == nil && r.Provider != nil {
+		err = r.Provider().InternalValidate()
+	}
+	if err != nil {
+		return nil, err
+	}
 	block := r.providerBlock(sample, s, gke)
 	rec := &recorder{}
 	var problem error
@@ -54,8 +60,8 @@ func (r Runner) throughTerraform(t *testing.T, s *script, gke *containertest.Ser
 		AdditionalCLIOptions: options,
 		ProtoV5ProviderFactories: map[string]func() (tfprotov5.ProviderServer, error){
 			providerName(sample): func() (tfprotov5.ProviderServer, error) {
-				p := r.Provider()
-				return listener{r.server(p), rec}, p.InternalValidate()
+				server, err := r.server()
+				return listener{server, rec}, err
 			},
 		},
 	})

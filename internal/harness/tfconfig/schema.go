@@ -3,6 +3,7 @@ package tfconfig
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/zclconf/go-cty/cty"
@@ -50,6 +51,22 @@ func newSchema(block *tfprotov5.SchemaBlock, t cty.Type) *Schema {
 		s.Blocks = append(s.Blocks, Nested{newSchema(nested.Block, element), nested.TypeName, nested.Nesting})
 	}
 	return s
+}
+
+// Attribute returns the attribute of that name, or nil.
+func (s *Schema) Attribute(name string) *tfprotov5.SchemaAttribute {
+	if i := slices.IndexFunc(s.Attributes, func(a *tfprotov5.SchemaAttribute) bool { return a.Name == name }); i >= 0 {
+		return s.Attributes[i]
+	}
+	return nil
+}
+
+// Block returns the schema of the nested block of that name, or nil.
+func (s *Schema) Block(name string) *Schema {
+	if i := slices.IndexFunc(s.Blocks, func(n Nested) bool { return n.Name == name }); i >= 0 {
+		return s.Blocks[i].Schema
+	}
+	return nil
 }
 
 // Collect makes the value of a nested block type from its blocks.
