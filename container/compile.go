@@ -58,6 +58,7 @@ func (c *compiler) row(f Field, parent *meaning.Row, path string) *meaning.Row {
 		Type: meaning.Type(f.Type), Mode: meaning.Mode(f.Mode), Default: constant(f, f.Default), Send: meaning.Send(f.Send),
 		Check: f.Check.set, Clear: f.Clear, OneOf: f.OneOf, Owned: f.Owned, Warning: f.Warning,
 		Update: f.Update, ForceNew: f.ForceNew, Literal: f.Literal,
+		Follows: f.Follows, Removal: meaning.Removal{Stays: f.Removal.Stays, Guard: f.Removal.Guard, To: constant(f, f.Removal.To), By: f.Removal.By},
 		Spelling: meaning.Spelling(f.Spelling), Request: meaning.Request(f.Request), Docs: meaning.Docs(f.Docs),
 		Entries: meaning.Entries{
 			Order: meaning.Order(e.Order), OwnedPrefixes: e.OwnedPrefixes, OwnedUnless: e.OwnedUnless, AllIn: e.AllIn, SkipIfZero: e.SkipIfZero,

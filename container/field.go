@@ -62,6 +62,11 @@ type Field struct {
 	// sent without them. Unwritten children are then sent with their Default.
 	Literal bool
 
+	// Follows lists the rows from which GKE works this one out, as dotted names from
+	// any enclosing block. A plan that changes one shows this row as unknown, unless it is written.
+	Follows []string
+
+	Removal  Removal
 	Spelling Spelling
 	Entries  Entries
 	Request  Request

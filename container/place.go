@@ -42,6 +42,8 @@ type Place struct {
 	// Each is looked for in the blocks around the row, from the nearest to the resource,
 	// and need not be a row. Where none has it, the place is not known to fit.
 	Flags map[string]string
+	// Value, if set, is the text that a string must have to count as set. One that is empty tells nothing.
+	Value string
 	// Unless turns the place into that in which none of the flags is set.
 	Unless bool
 }

@@ -131,6 +131,7 @@ func (f *Field) clone() Field {
 	c := *f
 	c.Owned, c.Key, c.Rules, c.Fields = slices.Clone(f.Owned), slices.Clone(f.Key), slices.Clone(f.Rules), slices.Clone(f.Fields)
 	c.Entries.OwnedPrefixes, c.Docs.Excused, c.Variants = slices.Clone(f.Entries.OwnedPrefixes), maps.Clone(f.Docs.Excused), slices.Clone(f.Variants)
+	c.Follows, c.Removal.By, c.Spelling.Aliases = slices.Clone(f.Follows), slices.Clone(f.Removal.By), slices.Clone(f.Spelling.Aliases)
 	for i, v := range c.Variants {
 		c.Variants[i].Place.Flags, c.Variants[i].Ignored = maps.Clone(v.Place.Flags), slices.Clone(v.Ignored)
 	}

@@ -44,6 +44,7 @@ func (r *Row) Audit(top bool) Problems {
 	p.Demand(!r.Request.InputOnly || r.Type.Scalar(), "only a scalar can be InputOnly")
 	p.Demand(r.Spelling.Canonical == nil && r.Spelling.Same == nil || r.Type.Text() || r.Type == Strings || r.Type == Map,
 		"Spelling.Canonical and Spelling.Same are for strings")
+	p.Demand(r.Removal.To.State == Null || r.Type.Scalar(), "only a scalar takes Removal.To")
 	r.auditEntries(&p)
 	r.auditVariants(&p)
 	for i, f := range r.Fields {

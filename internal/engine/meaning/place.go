@@ -6,6 +6,7 @@ import "slices"
 type Place struct {
 	Name   string
 	Flags  map[string]string
+	Value  string
 	Unless bool
 }
 

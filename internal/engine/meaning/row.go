@@ -12,7 +12,7 @@ import (
 // Type is container.Type.
 type Type uint8
 
-// The types. Their numbers are part of the released API.
+// The types.
 const (
 	Bool Type = iota + 1
 	Int
@@ -92,6 +92,8 @@ type Row struct {
 	Fields   []*Row
 	Key      []int
 	Rules    []Rule
+	Follows  []string
+	Removal  Removal
 	Spelling Spelling
 	Entries  Entries
 	Request  Request
@@ -118,6 +120,8 @@ type Spelling struct {
 	Unset     string
 	Canonical func(string) string
 	Same      func(held, written string) bool
+	Inexact   func(written string) bool
+	Aliases   []string
 	AliasOf   string
 }
 
