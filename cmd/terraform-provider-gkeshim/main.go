@@ -17,11 +17,7 @@ func main() {
 	debug := flag.Bool("debug", false, "wait for Terraform to attach, for use under a debugger")
 	flag.Parse()
 
-	p, err := provider.New()
-	if err != nil {
-		log.Fatal(err)
-	}
-	server, err := provider.Serve(p)
+	server, err := provider.New()
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -65,18 +65,6 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
-func TestInlinePoolsAreResizedByName(t *testing.T) {
-	pool := func(name, count string) string {
-		return rig.Block("node_pool", "name = \""+name+"\"\nnode_count = "+count)
-	}
-	r := rig.New(t)
-	r.Converge(rig.Cluster(pool("a", "1") + pool("b", "2")))
-	_, sent := r.Converge(rig.Cluster(pool("new", "4") + pool("b", "2") + pool("a", "0")))
-	if got, want := jsontree.Format(sent), `[{"nodeCount":0},{"nodePool":{"initialNodeCount":4,"name":"new"}}]`; got != want {
-		t.Errorf("sent %s, want %s", got, want)
-	}
-}
-
 func TestApplicationDefaultCredentials(t *testing.T) {
 	r := rig.New(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {

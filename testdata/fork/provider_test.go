@@ -4,8 +4,10 @@ import (
 	"flag"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
 )
 
@@ -15,11 +17,13 @@ var (
 )
 
 func TestScenarios(t *testing.T) {
-	scenario.Runner{Update: *update, OverwriteEmpty: *overwriteEmpty, Provider: func() *schema.Provider {
-		p, err := Provider()
-		if err != nil {
-			t.Error(err)
-		}
-		return p
-	}}.Run(t, "testdata")
+	scenario.Runner{
+		Update: *update, OverwriteEmpty: *overwriteEmpty,
+		Provider: func() *schema.Provider {
+			p := Provider()
+			container.Must(Register(p))
+			return p
+		},
+		Server: func(p *schema.Provider) tfprotov5.ProviderServer { return container.Must(Register(p)) },
+	}.Run(t, "testdata")
 }

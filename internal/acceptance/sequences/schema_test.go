@@ -66,7 +66,7 @@ func drawSchema(t *testing.T, d dice) *schema {
 			}
 		}
 		s.pool, s.cluster = rig.Rows(tables[provider.NodePoolType]), rig.Rows(tables[provider.ClusterType])
-		s.provider = rig.Must(driver.Open(t.Context(), rig.Must(provider.ServeTables(rig.Must(provider.ForTables(tables)), tables))))
+		s.provider = rig.Must(driver.Open(t.Context(), rig.Must(provider.Register(provider.Empty(), tables))))
 		schemas[number] = s
 	}
 	return schemas[number]

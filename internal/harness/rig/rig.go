@@ -65,7 +65,7 @@ type Rig struct {
 // New returns a rig on the reference provider.
 func New(t T, dialects ...containertest.Dialect) *Rig {
 	t.Helper()
-	return For(t, Must(provider.Serve(Must(provider.New()))), dialects...)
+	return For(t, Must(provider.New()), dialects...)
 }
 
 // For returns a rig on any provider.
@@ -87,6 +87,7 @@ func (r *Rig) Configure(endpoint string, resetOnRemoval bool) {
 	Check(r.t, r.Provider.Configure(r.t.Context(), r.Provider.Schema.Object(map[string]cty.Value{
 		"project": cty.StringVal("p"), "access_token": cty.StringVal("none"),
 		"container_custom_endpoint": cty.StringVal(endpoint), "reset_on_removal": cty.BoolVal(resetOnRemoval),
+		"compute_custom_endpoint": cty.StringVal(strings.TrimSuffix(endpoint, "v1/") + "compute/v1/"),
 	})))
 }
 
@@ -178,5 +179,9 @@ func Block(path, body string) string {
 	return body
 }
 
-// Provider returns a new reference provider.
-func Provider() *schema.Provider { return Must(provider.New()) }
+// Provider returns a new reference provider, as a bridge takes it: without its server.
+func Provider() *schema.Provider {
+	p := provider.Empty()
+	Must(provider.Serve(p))
+	return p
+}

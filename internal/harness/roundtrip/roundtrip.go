@@ -53,11 +53,7 @@ func Run(ctx context.Context, start func() (*containertest.Server, error), versi
 }
 
 func open(ctx context.Context, tables map[string]container.Table) (*driver.Provider, error) {
-	p, err := provider.ForTables(tables)
-	if err != nil {
-		return nil, err
-	}
-	server, err := provider.ServeTables(p, tables)
+	server, err := provider.Register(provider.Empty(), tables)
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func (r *run) configure(ctx context.Context, module *tfconfig.Module) error {
 	r.location, r.clusters, r.skipped, r.present = "", map[string]home{}, nil, map[string]bool{}
 	arguments := map[string]cty.Value{
 		"project": cty.StringVal(anyProject), "access_token": cty.StringVal("none"),
-		"container_custom_endpoint": cty.StringVal(r.gke.Endpoint),
+		"container_custom_endpoint": cty.StringVal(r.gke.Endpoint), "compute_custom_endpoint": cty.StringVal(r.gke.URL + "/compute/v1/"),
 	}
 	e := &tfconfig.Evaluator{Module: module}
 	google := slices.IndexFunc(module.Providers, func(b *hcl.Block) bool { return strings.HasPrefix(b.Labels[0], "google") })

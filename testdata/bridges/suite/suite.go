@@ -156,5 +156,8 @@ func object(body *hclsyntax.Body) jsontree.Object {
 
 // Arguments returns the provider's arguments for an emulator's endpoint.
 func Arguments(endpoint string) jsontree.Object {
-	return jsontree.Object{"project": "p", "access_token": "none", "container_custom_endpoint": endpoint}
+	return jsontree.Object{
+		"project": "p", "access_token": "none",
+		"container_custom_endpoint": endpoint, "compute_custom_endpoint": strings.TrimSuffix(endpoint, "v1/") + "compute/v1/",
+	}
 }

@@ -1,0 +1,83 @@
+package managed
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/expand"
+	"github.com/gkeshim/gkeshim/internal/engine/calls"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
+)
+
+func (r Resource[T]) create(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+	c, err := r.openNew(d, meta)
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	pools := listedPools(d, c.id)
+	object, err := r.newObject(ctx, c, pools)
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	held, err := expand.New(ctx, r.Table, d, c.id.String(), object,
+		func() (*T, error) { return r.fetch(ctx, c) }, func(object *T) error { return r.post(ctx, c, object) })
+	if err != nil {
+		return diag.FromErr(err)
+	}
+	changed, diags := c.removeDefaultPool(ctx, d)
+	if r.Own.AfterCreate != nil {
+		changed, err = true, r.Own.AfterCreate(ctx, d, meta)
+	}
+	if changed && err == nil {
+		// An outage here must not taint the resource.
+		err = calls.Retry(ctx, calls.Transient, func() (err error) {
+			held, err = r.fetch(ctx, c)
+			return err
+		})
+	}
+	if err == nil {
+		err = r.store(ctx, c, reading[T]{held: held, pools: pools})
+	}
+	return append(diags, diag.FromErr(err)...)
+}
+
+// newObject returns the object to create, with all that is not a row.
+func (r Resource[T]) newObject(ctx context.Context, c callback, pools []listedPool) (*T, error) {
+	object := new(T)
+	if r.Own.Expand != nil {
+		if err := r.Own.Expand(ctx, c.d, c.meta, object); err != nil {
+			return nil, err
+		}
+	}
+	// Pools and clusters of both versions share these JSON names.
+	type identity struct {
+		Name  string     `json:"name"`
+		Count int        `json:"initialNodeCount,omitempty"`
+		Pools []identity `json:"nodePools,omitempty"`
+	}
+	top := identity{Name: c.id.cluster, Count: get[int](c.d, "initial_node_count")}
+	for _, pool := range pools {
+		top.Pools = append(top.Pools, identity{Name: pool.name, Count: pool.count.New})
+	}
+	if r.isPool() {
+		top = top.Pools[0]
+	}
+	document, _ := json.Marshal(top) // strings and numbers always encode
+	return object, json.Unmarshal(document, object)
+}
+
+func (r Resource[T]) post(ctx context.Context, c callback, object *T) error {
+	call := calls.CreateCluster
+	if r.isPool() {
+		call = calls.CreateNodePool
+	}
+	encoded, err := wire.Encode(wire.ObjectOf(object))
+	if err != nil {
+		return err
+	}
+	return c.write(ctx, call, c.id.pool, fmt.Appendf(nil, "{%q:%s}", call.Envelope, encoded))
+}
