@@ -5,9 +5,6 @@ import (
 	"runtime/debug"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -26,8 +23,7 @@ func TestMain(m *testing.M) {
 
 func TestScenarios(t *testing.T) {
 	scenario.Runner{
-		Provider:       rig.Provider,
-		Server:         func(p *schema.Provider) tfprotov5.ProviderServer { return rig.Must(provider.Serve(p)) },
+		New:            provider.New,
 		Update:         *rewrite,
 		OverwriteEmpty: *overwriteEmpty,
 	}.Run(t, "../../testdata/scenarios")

@@ -14,27 +14,27 @@ import (
 	"github.com/gkeshim/gkeshim/container/managed"
 )
 
-// Provider returns a provider that is just enough for the emulator: it has no credentials.
-func Provider() *schema.Provider {
-	endpoint := &schema.Schema{Type: schema.TypeString, Required: true}
-	return &schema.Provider{
-		Schema: map[string]*schema.Schema{"container_custom_endpoint": endpoint, "compute_custom_endpoint": endpoint},
-		ConfigureContextFunc: func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-			c := managed.Client{HTTP: http.DefaultClient, Project: "p", Location: "us-central1-a"}
-			c.Endpoint, _ = d.Get("container_custom_endpoint").(string)
-			c.ComputeEndpoint, _ = d.Get("compute_custom_endpoint").(string)
-			return c, nil
-		},
-	}
-}
-
-// Register gives the provider its resources, and returns its server.
-func Register(p *schema.Provider) (tfprotov5.ProviderServer, error) {
+// New returns the server of a provider that is just enough for the emulator: it has no credentials.
+func New() (tfprotov5.ProviderServer, error) {
 	pools, err := poolTable()
 	if err != nil {
 		return nil, err
 	}
-	return managed.Register(p, managed.Resources{"fork_pool": managed.Resource[beta.NodePool]{Table: pools, Client: client}})
+	endpoint := &schema.Schema{Type: schema.TypeString, Required: true}
+	p := &schema.Provider{
+		Schema:               map[string]*schema.Schema{"container_custom_endpoint": endpoint, "compute_custom_endpoint": endpoint},
+		ConfigureContextFunc: configure,
+	}
+	return managed.Register(p, managed.Resources{
+		"fork_pool": managed.Resource[beta.NodePool]{Table: pools, Client: client},
+	})
+}
+
+func configure(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+	c := managed.Client{HTTP: http.DefaultClient, Project: "p", Location: "us-central1-a"}
+	c.Endpoint, _ = d.Get("container_custom_endpoint").(string)
+	c.ComputeEndpoint, _ = d.Get("compute_custom_endpoint").(string)
+	return c, nil
 }
 
 func client(meta any) managed.Client {

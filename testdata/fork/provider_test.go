@@ -4,10 +4,6 @@ import (
 	"flag"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
-	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
 )
 
@@ -17,13 +13,5 @@ var (
 )
 
 func TestScenarios(t *testing.T) {
-	scenario.Runner{
-		Update: *update, OverwriteEmpty: *overwriteEmpty,
-		Provider: func() *schema.Provider {
-			p := Provider()
-			container.Must(Register(p))
-			return p
-		},
-		Server: func(p *schema.Provider) tfprotov5.ProviderServer { return container.Must(Register(p)) },
-	}.Run(t, "testdata")
+	scenario.Runner{New: New, Update: *update, OverwriteEmpty: *overwriteEmpty}.Run(t, "testdata")
 }

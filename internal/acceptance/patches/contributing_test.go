@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/testdata/fork"
@@ -43,14 +40,7 @@ func TestContributingsGoIsCodeThatTestsRun(t *testing.T) {
 
 // The go command leaves testdata out of ./..., so the fork's scenarios run here too.
 func TestFork(t *testing.T) {
-	scenario.Runner{
-		Provider: func() *schema.Provider {
-			p := fork.Provider()
-			rig.Must(fork.Register(p))
-			return p
-		},
-		Server: func(p *schema.Provider) tfprotov5.ProviderServer { return rig.Must(fork.Register(p)) },
-	}.Run(t, root+"/testdata/fork/testdata")
+	scenario.Runner{New: fork.New}.Run(t, root+"/testdata/fork/testdata")
 }
 
 func TestContributingsScenario(t *testing.T) {
