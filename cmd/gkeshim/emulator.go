@@ -21,6 +21,7 @@ Requests are logged to standard error. The emulator checks no credentials.
 
 func emulate(ctx context.Context, args []string, c console) int {
 	f := newFlags("emulator")
+	setup := emulatorFlags(f)
 	address := f.String("listen", "127.0.0.1:0", "the `address` to listen on; port 0 picks a free one, and no host means loopback")
 	operands, code, done := f.parse(args, emulatorHelp, c)
 	if done {
@@ -32,9 +33,9 @@ func emulate(ctx context.Context, args []string, c console) int {
 	if err != nil {
 		return c.fail(exitUsage, err)
 	}
-	e, err := containertest.New(f.dialects...)
+	e, err := containertest.New(setup.dialects...)
 	if err == nil {
-		err = f.seed(e)
+		err = setup.seed(e)
 	}
 	if err != nil {
 		return c.fail(exitUsage, err)

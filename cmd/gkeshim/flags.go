@@ -5,43 +5,18 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"strings"
-	"sync"
-
-	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
-// flags has what both commands take: how to set up the emulator.
+// flags are one command's.
 type flags struct {
 	*flag.FlagSet
-	dialects []containertest.Dialect
-	seeds    []seedFile
-	version  bool
-}
-
-// seedFile is read only once, since it may be a pipe and a round trip may start over.
-type seedFile struct {
-	path string
-	read func() ([]byte, error)
+	version bool
 }
 
 func newFlags(command string) *flags {
 	f := &flags{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError)}
 	f.SetOutput(io.Discard)
 	f.BoolVar(&f.version, "version", false, "print the version")
-	f.Func("dialect", fmt.Sprintf("make the emulator differ in the `named` way; repeatable, or a list with commas\n%v", containertest.Dialects()),
-		func(names string) error {
-			for name := range strings.SplitSeq(names, ",") {
-				f.dialects = append(f.dialects, containertest.Dialect(strings.TrimSpace(name)))
-			}
-			return nil
-		})
-	f.Func("seed", "start with the clusters in a `file` from: gcloud container clusters describe --format=json; repeatable",
-		func(path string) error {
-			f.seeds = append(f.seeds, seedFile{path, sync.OnceValues(func() ([]byte, error) { return textfile.Read(path) })})
-			return nil
-		})
 	return f
 }
 
@@ -68,15 +43,7 @@ func (f *flags) parse(args []string, help string, c console) (operands []string,
 	}
 }
 
-func (f *flags) seed(e *containertest.Emulator) error {
-	for _, file := range f.seeds {
-		text, err := file.read()
-		if err != nil {
-			return err
-		}
-		if err := e.Seed(text); err != nil {
-			return fmt.Errorf("%s: %w", file.path, err)
-		}
-	}
-	return nil
+// wrongOperands refuses a command line that does not have what the command takes.
+func (f *flags) wrongOperands(c console, wanted string) int {
+	return c.fail(exitUsage, fmt.Errorf("give %s; see gkeshim %s --help", wanted, f.Name()))
 }

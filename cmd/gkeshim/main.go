@@ -1,5 +1,5 @@
-// Command gkeshim shows what GKE configurations would do, with no cloud,
-// credentials or Terraform binary, and serves the GKE emulator.
+// Command gkeshim says what plans, configurations and logs mean for GKE's node
+// pools, with no cloud or credentials, and serves the GKE emulator.
 package main
 
 import (
@@ -11,16 +11,22 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
-
-	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
-const usage = `Usage:
-  gkeshim roundtrip [flags] PATH [NEXT ...]   plan and apply each file or folder against the emulator
-  gkeshim emulator [flags]                    serve the GKE emulator
+const usage = `Examples:
+  terraform show -json tfplan | gkeshim explain -
+  gcloud container clusters list --format=json | gkeshim check -
+  gkeshim roundtrip before.tf after.tf
+
+Usage:
+  gkeshim explain PLAN.json                   say what a plan does to clusters, pools and their nodes
+  gkeshim check DESCRIPTION [CONFIGURATION]   find pools whose CPU limits are off, or that differ from their files
+  gkeshim roundtrip PATH [NEXT ...]           plan and apply each file or folder against the emulator
+  gkeshim replay LOG                          compare the emulator with the GKE calls in a debug log
+  gkeshim emulator                            serve the GKE emulator
   gkeshim --version
 
-Run a command with --help for its flags.
+Run a command with --help for its examples and flags.
 `
 
 const (
@@ -35,22 +41,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// Once asked to stop, let a second signal end the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}))
-}
-
-// console is where a command writes. It escapes what a file could use to control
-// a terminal. Nothing can be done if a write fails.
-type console struct{ out, err io.Writer }
-
-func (c console) print(text string) { _, _ = io.WriteString(c.out, textfile.Escape(text)) }
-
-func (c console) log(format string, args ...any) {
-	_, _ = fmt.Fprintln(c.err, textfile.Escape(fmt.Sprintf(format, args...)))
-}
-
-func (c console) fail(code int, err error) int {
-	c.log("gkeshim: %v", err)
-	return code
+	os.Exit(run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
 }
 
 func run(ctx context.Context, args []string, c console) int {
@@ -59,6 +50,8 @@ func run(ctx context.Context, args []string, c console) int {
 		return exitUsage
 	}
 	switch args[0] {
+	case "explain":
+		return explainPlan(args[1:], c)
 	case "roundtrip":
 		return roundTrip(ctx, args[1:], c)
 	case "emulator":

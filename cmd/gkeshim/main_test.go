@@ -27,7 +27,7 @@ const examples = "../../testdata/examples/"
 func execute(t testing.TB, args ...string) (code int, output string) {
 	t.Helper()
 	var out strings.Builder
-	code = run(t.Context(), args, console{&out, &out})
+	code = run(t.Context(), args, console{strings.NewReader(""), &out, &out})
 	return code, out.String()
 }
 
@@ -269,7 +269,7 @@ func TestEmulatorServesUntilStopped(t *testing.T) {
 	defer stop()
 	out, in := io.Pipe()
 	exit, seed := make(chan int), saved(t, "seed.json", `{"name": "c"}`)
-	go func() { exit <- run(ctx, []string{"emulator", "--seed", seed}, console{in, io.Discard}) }()
+	go func() { exit <- run(ctx, []string{"emulator", "--seed", seed}, console{nil, in, io.Discard}) }()
 
 	url := strings.TrimSpace(rig.Must(bufio.NewReader(out).ReadString('\n')))
 	if !regexp.MustCompile(`^http://127\.0\.0\.1:\d+/v1/$`).MatchString(url) {

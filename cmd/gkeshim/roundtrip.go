@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -56,6 +55,7 @@ func loadFlags(f *flags) *tfconfig.Options {
 
 func roundTrip(ctx context.Context, args []string, c console) int {
 	f := newFlags("roundtrip")
+	setup := emulatorFlags(f)
 	asJSON := f.Bool("json", false, "print the report as JSON")
 	defaults := f.Bool("defaults", false, "list the values in the state that are GKE's defaults")
 	options := loadFlags(f)
@@ -75,9 +75,9 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	}
 	failure := exitFailed
 	start := func() (*containertest.Server, error) {
-		gke, err := containertest.NewServer(f.dialects...)
+		gke, err := containertest.NewServer(setup.dialects...)
 		if err == nil {
-			if err = f.seed(gke.Emulator); err != nil {
+			if err = setup.seed(gke.Emulator); err != nil {
 				gke.Close()
 			}
 		}
@@ -95,12 +95,7 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	report, err := roundtrip.Run(ctx, start, versions, line.set)
 	stop()
 	if err == nil && *asJSON {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(report)
-		c.print(text.String())
+		err = c.printJSON(report)
 	} else if err == nil {
 		c.print(report.Text(*defaults))
 	}

@@ -27,6 +27,8 @@ type upstream struct {
 	*rig.Rig
 	t   *testing.T
 	dir string
+	// env has more variables for Terraform.
+	env []string
 }
 
 func newUpstream(t *testing.T, version string) upstream {
@@ -48,7 +50,7 @@ func newUpstream(t *testing.T, version string) upstream {
 // newCLI installs any provider binary in upstream's place, with more arguments for its block.
 func newCLI(t *testing.T, r *rig.Rig, binary, arguments string) upstream {
 	t.Helper()
-	u := upstream{r, t, t.TempDir()}
+	u := upstream{Rig: r, t: t, dir: t.TempDir()}
 	rig.Must(os.Stat(binary))
 	rig.Check(t, os.Symlink(binary, filepath.Join(u.dir, "terraform-provider-google")))
 	u.write("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides {\n\"hashicorp/google\" = %q\n}\n}\n", u.dir))
@@ -70,6 +72,7 @@ func (u upstream) terraform(args ...string) (output string, changes bool) {
 		"HOME=" + u.dir, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + filepath.Join(u.dir, "cli.tfrc"),
 		"HTTPS_PROXY=" + u.GKE.URL, "HTTP_PROXY=" + u.GKE.URL, "GCE_METADATA_HOST=" + strings.TrimPrefix(u.GKE.URL, "http://"),
 	}
+	cmd.Env = append(cmd.Env, u.env...)
 	out, err := cmd.CombinedOutput()
 	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 2 {
 		return string(out), true

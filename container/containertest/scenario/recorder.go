@@ -47,32 +47,9 @@ func (r *recorder) CheckPlan(_ context.Context, req plancheck.CheckPlanRequest, 
 			if c.Actions.Replace() {
 				action = "replace"
 			}
-			o.plan = append(o.plan, newChange(action, rc.Address, c.Before, withUnknowns(c.After, c.AfterUnknown)))
+			o.plan = append(o.plan, newChange(action, rc.Address, c.Before, inspect.WithUnknowns(c.After, c.AfterUnknown)))
 		}
 	})
-}
-
-// withUnknowns merges the two trees in which Terraform reports a planned value.
-func withUnknowns(after, unknown jsontree.Node) jsontree.Node {
-	switch unknown := unknown.(type) {
-	case bool:
-		if unknown {
-			return inspect.Unknown
-		}
-	case jsontree.Object:
-		for key, child := range unknown {
-			if object, ok := after.(jsontree.Object); ok {
-				object[key] = withUnknowns(object[key], child)
-			}
-		}
-	case jsontree.List:
-		for i, child := range unknown {
-			if list, ok := after.(jsontree.List); ok && i < len(list) {
-				list[i] = withUnknowns(list[i], child)
-			}
-		}
-	}
-	return after
 }
 
 func (r *recorder) CheckState(_ context.Context, req statecheck.CheckStateRequest, _ *statecheck.CheckStateResponse) {

@@ -50,6 +50,29 @@ func Tree(v cty.Value) jsontree.Node {
 	}
 }
 
+// WithUnknowns merges the two trees in which Terraform reports a planned value.
+func WithUnknowns(after, unknown jsontree.Node) jsontree.Node {
+	switch unknown := unknown.(type) {
+	case bool:
+		if unknown {
+			return Unknown
+		}
+	case jsontree.Object:
+		for key, child := range unknown {
+			if object, ok := after.(jsontree.Object); ok {
+				object[key] = WithUnknowns(object[key], child)
+			}
+		}
+	case jsontree.List:
+		for i, child := range unknown {
+			if list, ok := after.(jsontree.List); ok && i < len(list) {
+				list[i] = WithUnknowns(list[i], child)
+			}
+		}
+	}
+	return after
+}
+
 // Difference is one attribute that a plan changes. Its values are JSON.
 type Difference struct {
 	Path   string          `json:"path"`

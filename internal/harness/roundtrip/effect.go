@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/effect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
@@ -17,30 +18,17 @@ import (
 // library's rows. It then holds for whatever the provider sends, and for inline
 // pools, whose plan is by position.
 
-// Kind is what a change does to running nodes.
-type Kind string
-
-const (
-	deletes     Kind = "deletes"
-	replaces    Kind = "replaces"
-	recreates   Kind = "recreates-nodes"
-	mayRecreate Kind = "may-recreate-nodes"
-	resizes     Kind = "resizes"
-	inPlace     Kind = "in-place"
-)
-
-var worstFirst = []Kind{deletes, replaces, recreates, mayRecreate, resizes, inPlace}
-
 // documented has the request fields of which GKE's documentation says what they
 // do to nodes. Any other field may re-create them.
-var documented = map[Kind][]string{
-	recreates: {
+var documented = map[effect.Kind][]string{
+	effect.Recreates: {
 		"bootDisk", "confidentialNodes", "containerdConfig", "diskSizeGb", "diskType", "gcfsConfig", "gvnic", "image", "imageProject",
 		"imageType", "kubeletConfig", "linuxNodeConfig", "machineType", "nodeVersion", "resourceLabels", "storagePools",
 		"desiredImage", "desiredImageProject", "desiredImageType", "desiredNodeVersion",
 	},
-	resizes: {"locations", "nodeCount", "desiredLocations"},
-	inPlace: {
+	effect.Restarts: {"desiredMasterVersion"},
+	effect.Resizes:  {"locations", "nodeCount", "desiredLocations"},
+	effect.InPlace: {
 		"autoscaling", "labels", "management", "resourceManagerTags", "tags", "taintConfig", "taints", "upgradeSettings",
 		"desiredClusterAutoscaling", "desiredNodeKubeletConfig", "desiredNodePoolAutoscaling",
 	},
@@ -50,48 +38,48 @@ var documented = map[Kind][]string{
 var addressing = []string{"name", "projectId", "zone", "clusterId", "nodePoolId", "desiredNodePoolId", "etag", "nodeConfigUpdateMode"}
 
 // kindOf judges one field of a request, given the resource as GKE held it before the step.
-func kindOf(field string, body, held jsontree.Node) Kind {
+func kindOf(field string, body, held jsontree.Node) effect.Kind {
 	const bandwidth = "networkPerformanceConfig.totalEgressBandwidthTier"
 	tier := func(of jsontree.Node, network string) string {
 		return strings.TrimSuffix(jsontree.Get[string](of, network+"."+bandwidth), "TIER_UNSPECIFIED")
 	}
 	switch {
 	case field == "desiredNodePoolAutoConfigKubeletConfig" && jsontree.Get[bool](held, "autopilot.enabled"):
-		return recreates
+		return effect.Recreates
 	case field == "nodeNetworkConfig" && jsontree.At(body, field+"."+bandwidth) != nil && tier(body, field) != tier(held, "networkConfig"):
-		return recreates
+		return effect.Recreates
 	}
 	for kind, fields := range documented {
 		if slices.Contains(fields, field) {
 			return kind
 		}
 	}
-	return mayRecreate
+	return effect.MayRecreate
 }
 
-// effects lists, worst first, what a step does to the clusters and pools that GKE held before it.
-func effects(before map[string]jsontree.Node, changes []driver.Change, requests []Request) []Effect {
+// Effects lists, worst first, what a step does to the clusters and pools that GKE held before it.
+func Effects(before map[string]jsontree.Node, changes []driver.Change, requests []Request) []Effect {
 	type key struct {
 		resource string
-		kind     Kind
+		kind     effect.Kind
 	}
 	causes := map[key][]string{}
 	// A replacement counts even if the apply stopped before it, as it does under deletion protection.
 	for _, c := range changes {
 		if c.Action == driver.Replace {
-			causes[key{resourceOf(c), replaces}] = c.Forced
+			causes[key{resourceOf(c), effect.Replaces}] = c.Forced
 		}
 	}
 	for _, r := range requests {
 		resource, body := r.target()
-		switch deleted := (key{resource, deletes}); {
+		switch deleted := (key{resource, effect.Deletes}); {
 		case r.refused:
 		case r.Method == http.MethodDelete:
 			causes[deleted] = nil
 		case r.creates():
 			_, wasDeleted := causes[deleted]
-			if _, planned := causes[key{resource, replaces}]; wasDeleted && !planned {
-				causes[key{resource, replaces}] = nil
+			if _, planned := causes[key{resource, effect.Replaces}]; wasDeleted && !planned {
+				causes[key{resource, effect.Replaces}] = nil
 			}
 		default:
 			for field := range body {
@@ -105,14 +93,14 @@ func effects(before map[string]jsontree.Node, changes []driver.Change, requests 
 	list := []Effect{}
 	for k := range causes {
 		cluster, _, isPool := strings.Cut(k.resource, "/")
-		_, replaced := causes[key{k.resource, replaces}]
-		_, clusterReplaced := causes[key{cluster, replaces}]
-		if before[k.resource] != nil && (k.kind == replaces || !replaced) && (!isPool || !clusterReplaced) {
+		_, replaced := causes[key{k.resource, effect.Replaces}]
+		_, clusterReplaced := causes[key{cluster, effect.Replaces}]
+		if before[k.resource] != nil && (k.kind == effect.Replaces || !replaced) && (!isPool || !clusterReplaced) {
 			list = append(list, Effect{k.resource, k.kind, append([]string{}, slices.Compact(slices.Sorted(slices.Values(causes[k])))...)})
 		}
 	}
 	slices.SortFunc(list, func(a, b Effect) int {
-		return cmp.Or(cmp.Compare(slices.Index(worstFirst, a.Kind), slices.Index(worstFirst, b.Kind)), cmp.Compare(a.Resource, b.Resource))
+		return cmp.Or(effect.Compare(a.Kind, b.Kind), cmp.Compare(a.Resource, b.Resource))
 	})
 	return list
 }
@@ -158,14 +146,14 @@ func (r Request) target() (resource string, fields jsontree.Object) {
 }
 
 func (e Effect) String() string {
-	whole := "the pool"
-	if !strings.Contains(e.Resource, "/") {
-		whole = "the cluster and all its pools"
+	text := e.Resource + ": " + e.Kind.Phrase()
+	switch {
+	case e.Kind != effect.Deletes && e.Kind != effect.Replaces:
+	case strings.Contains(e.Resource, "/"):
+		text += " the pool"
+	default:
+		text += " the cluster and all its pools"
 	}
-	text := e.Resource + ": " + map[Kind]string{
-		deletes: "deletes " + whole, replaces: "replaces " + whole, recreates: "re-creates nodes",
-		mayRecreate: "may re-create nodes", resizes: "adds or removes nodes", inPlace: "in place",
-	}[e.Kind]
 	if len(e.Causes) > 0 {
 		text += " (" + strings.Join(e.Causes, ", ") + ")"
 	}

@@ -42,10 +42,10 @@ func TestEffectsOfRequests(t *testing.T) {
 	} {
 		method, path, _ := strings.Cut(c.request, " ")
 		request := Request{Method: method, Path: "/v1/projects/example.com:p/locations/l/clusters/" + path, Body: tree(c.body)}
-		if diff := cmp.Diff(c.want, fmt.Sprint(effects(before, nil, []Request{request}))); diff != "" {
+		if diff := cmp.Diff(c.want, fmt.Sprint(Effects(before, nil, []Request{request}))); diff != "" {
 			t.Errorf("%s %s (-want +got):\n%s", c.request, c.body, diff)
 		}
-		if request.refused = true; len(effects(before, nil, []Request{request})) > 0 {
+		if request.refused = true; len(Effects(before, nil, []Request{request})) > 0 {
 			t.Errorf("%s %s has an effect though it was refused", c.request, c.body)
 		}
 	}

@@ -2,9 +2,12 @@ package roundtrip
 
 import (
 	"encoding/json"
+	"net/http"
 	"slices"
 
+	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/effect"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
@@ -51,8 +54,8 @@ type Change struct {
 
 // Effect is what some of a step's changes do to the nodes of one "CLUSTER" or "CLUSTER/POOL".
 type Effect struct {
-	Resource string `json:"resource"`
-	Kind     Kind   `json:"effect"`
+	Resource string      `json:"resource"`
+	Kind     effect.Kind `json:"effect"`
 	// Causes has the attributes that force a replacement, or else the fields of the requests.
 	Causes []string `json:"causes"`
 }
@@ -64,6 +67,16 @@ type Request struct {
 	Body   jsontree.Node `json:"body"`
 
 	refused bool
+}
+
+// TakeRequests returns the writes that an emulator has had since it was last asked.
+func TakeRequests(e *containertest.Emulator) []Request {
+	requests := []Request{}
+	for _, w := range inspect.Writes(e) {
+		body, _ := jsontree.Parse(w.Body) // a DELETE has none
+		requests = append(requests, Request{w.Method, w.Path, body, w.Status >= http.StatusBadRequest})
+	}
+	return requests
 }
 
 // Converged reports whether every step did.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -120,7 +119,7 @@ func (r *run) step(ctx context.Context, version Version, step *Step, phase func(
 	err = r.workspace.Apply(ctx, plan)
 	step.Warnings = append(step.Warnings, plan.Warnings...)
 	r.observe(step, plan)
-	step.Effects = effects(before, plan.Changes, step.Requests)
+	step.Effects = Effects(before, plan.Changes, step.Requests)
 	if err != nil {
 		return err
 	}
@@ -160,10 +159,7 @@ func differences(before, after jsontree.Node) []inspect.Difference {
 }
 
 func (r *run) observe(step *Step, plan *driver.Plan) {
-	for _, w := range inspect.Writes(r.gke.Emulator) {
-		body, _ := jsontree.Parse(w.Body) // a DELETE has none
-		step.Requests = append(step.Requests, Request{w.Method, w.Path, body, w.Status >= http.StatusBadRequest})
-	}
+	step.Requests = TakeRequests(r.gke.Emulator)
 	for resource, held := range inspect.Held(r.gke.Emulator) {
 		if covered := inspect.Covered(resource, held); len(covered) > 0 || strings.Contains(resource, "/") {
 			step.Held[resource] = covered

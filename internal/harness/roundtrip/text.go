@@ -8,6 +8,7 @@ import (
 
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
 // Text renders the report for a terminal, with what matters most first. It
@@ -18,14 +19,11 @@ func (r Report) Text(defaults bool) string {
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "== Step %d: %s\n\n%s\n", i+1, oneLine(step.File), step.verdict())
+		fmt.Fprintf(&out, "== Step %d: %s\n\n%s\n", i+1, textfile.OneLine(step.File), step.verdict())
 		step.write(&out, defaults)
 	}
 	return out.String()
 }
-
-// oneLine keeps a name from a file from passing for a line of the report.
-func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
 
 func (s Step) verdict() string {
 	switch {
@@ -46,7 +44,7 @@ func (s Step) write(out *strings.Builder, defaults bool) {
 			fmt.Fprintf(out, "\n%s: %s\n", title, ifNone)
 		}
 		for _, line := range lines {
-			out.WriteString("  " + oneLine(line) + "\n")
+			out.WriteString("  " + textfile.OneLine(line) + "\n")
 		}
 	}
 	section("Errors", s.Errors, "")

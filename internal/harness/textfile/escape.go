@@ -23,3 +23,15 @@ func Escape(text string) string {
 	}
 	return out.String()
 }
+
+// OneLine keeps a name from a file from passing for a line of a report.
+func OneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
+
+// Shorten cuts a value that would fill a screen. A report's JSON has it whole.
+func Shorten(value string) string {
+	const longest = 300
+	if len(value) <= longest {
+		return value
+	}
+	return strings.ToValidUTF8(value[:longest], "") + "..."
+}

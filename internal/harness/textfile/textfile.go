@@ -4,6 +4,7 @@ package textfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,46 +15,72 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the most bytes that a file may have.
+// MaxSize is the most bytes that a file may have, unless its reader sets another limit.
 const MaxSize = 4 << 20
 
 // Read returns a file's text, as Clean does.
-func Read(path string) ([]byte, error) {
+func Read(path string) ([]byte, error) { return ReadUpTo(path, MaxSize) }
+
+// ReadUpTo is Read with another limit. It refuses a larger file without reading it.
+func ReadUpTo(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	raw, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if info, err := file.Stat(); err == nil && info.Size() > int64(limit) {
+		return nil, fmt.Errorf("%s: %w", path, tooLarge(limit))
+	}
+	return From(path, file, limit)
+}
+
+// From is ReadUpTo for a stream. The name is for its errors.
+func From(name string, stream io.Reader, limit int) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(stream, int64(limit)+1))
 	if err != nil {
 		return nil, err
 	}
-	text, err := Clean(raw)
+	text, err := clean(raw, limit)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return text, nil
 }
 
+func tooLarge(limit int) error { return fmt.Errorf("larger than the limit of %d MiB", limit>>20) }
+
 // Clean returns UTF-8 with LF line ends and no byte order mark. It takes UTF-16
 // that has a mark, which is what PowerShell writes.
-func Clean(raw []byte) ([]byte, error) {
-	if len(raw) > MaxSize {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
+func Clean(raw []byte) ([]byte, error) { return clean(raw, MaxSize) }
+
+func clean(raw []byte, limit int) ([]byte, error) {
+	if len(raw) > limit {
+		return nil, tooLarge(limit)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot be decoded; save it as UTF-8: %w", err)
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
-		return nil, errors.New("is a zip archive, such as a saved Terraform plan, and not text")
+		return nil, errors.New("is a zip archive, such as a saved Terraform plan, and not text; terraform show -json prints a plan as text")
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("holds NUL bytes, so it is binary or UTF-16 without a byte order mark; save it as UTF-8")
 	case !utf8.Valid(text):
 		return nil, fmt.Errorf("line %d is not valid UTF-8; save the file as UTF-8", firstInvalidLine(text))
+	case bytes.IndexByte(text, '\r') < 0:
+		return text, nil
 	}
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), nil
+}
+
+// Locate adds the line to an error from decoding text as JSON.
+func Locate(text []byte, err error) error {
+	syntax := new(json.SyntaxError)
+	if !errors.As(err, &syntax) {
+		return err
+	}
+	return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:min(max(int(syntax.Offset)-1, 0), len(text))], []byte("\n")), err)
 }
 
 func firstInvalidLine(text []byte) int {
