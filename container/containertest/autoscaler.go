@@ -143,15 +143,13 @@ func (e *Emulator) fillPoolDefaults(c *cluster, defaults object) error {
 }
 
 func fillUpgradeSettings(upgrade object) error {
-	fill(upgrade, object{"strategy": "SURGE"})
+	if upgrade["strategy"] == nil || upgrade["strategy"] == "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED" {
+		upgrade["strategy"] = "SURGE"
+	}
 	blueGreen := jsontree.Get[object](upgrade, "blueGreenSettings")
-	standard := jsontree.Get[object](blueGreen, "standardRolloutPolicy")
 	switch {
 	case upgrade["strategy"] == "BLUE_GREEN" && (upgrade["maxSurge"] != nil || upgrade["maxUnavailable"] != nil):
 		return invalid("Surge settings need the SURGE strategy.")
-	case standard["batchPercentage"] != nil && standard["batchNodeCount"] != nil,
-		standard != nil && blueGreen["autoscaledRolloutPolicy"] != nil:
-		return tooManyOf("blueGreenSettings")
 	case len(blueGreen) == 0 && upgrade["strategy"] == "SURGE":
 		delete(upgrade, "blueGreenSettings")
 	}

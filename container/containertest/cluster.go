@@ -3,6 +3,7 @@ package containertest
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -27,7 +28,9 @@ type cluster struct {
 	project string
 	body    object
 	// hidden has the facts of each pool, by its name.
-	hidden  map[string]poolFacts
+	hidden map[string]poolFacts
+	// dormant has the settings of the IP endpoints while those are off.
+	dormant object
 	running *operation
 }
 
@@ -36,7 +39,7 @@ type cluster struct {
 func (c *cluster) draft() *cluster {
 	body := maps.Clone(c.body)
 	delete(body, "nodePools")
-	draft := &cluster{project: c.project, body: jsontree.Copy(body), hidden: map[string]poolFacts{}}
+	draft := &cluster{project: c.project, body: jsontree.Copy(body), hidden: map[string]poolFacts{}, dormant: c.dormant}
 	put(draft.body, "nodePools", slices.Clone(c.pools()))
 	maps.Copy(draft.hidden, c.hidden)
 	return draft
@@ -53,6 +56,7 @@ func (c *cluster) inProject(project string) bool {
 
 func (c *cluster) busy() bool      { return c.running != nil && !c.running.done() }
 func (c *cluster) autopilot() bool { return jsontree.Get[bool](c.body, "autopilot.enabled") }
+func (c *cluster) version() string { return jsontree.Get[string](c.body, "currentMasterVersion") }
 func (c *cluster) pools() list     { return jsontree.Get[list](c.body, "nodePools") }
 
 // view returns the cluster as a reply shows it.
@@ -70,16 +74,19 @@ func (c *cluster) view() object {
 	return view
 }
 
-// summarisePools adds the cluster's number of nodes, and the oldest of their versions.
+// summarisePools adds the cluster's number of nodes, their instance groups and the oldest of their versions.
 func (c *cluster) summarisePools(view object) {
 	var nodes int64
-	oldest := jsontree.Get[string](view, "currentMasterVersion")
+	var groups list
+	oldest := c.version()
 	for _, pool := range c.pools() {
+		groups = append(groups, jsontree.Get[list](pool, "instanceGroupUrls")...)
 		nodes += c.facts(pool).size * int64(len(jsontree.Get[list](pool, "locations")))
 		if version := jsontree.Get[string](pool, "version"); version != "" && olderThan(version, oldest) {
 			oldest = version
 		}
 	}
+	put(view, "instanceGroupUrls", groups)
 	if view["currentNodeVersion"] = oldest; nodes > 0 {
 		view["currentNodeCount"] = nodes
 	}
@@ -90,6 +97,10 @@ func (e *Emulator) createCluster(at *call, c *cluster) error {
 		return invalid("Cluster.name %q is not a valid name.", at.name)
 	}
 	c.body = jsontree.Ensure(at.body, "cluster")
+	dropOutputs(reflect.TypeFor[beta.Cluster](), c.body)
+	if err := e.describe(at, c); err != nil {
+		return err
+	}
 	if c.autopilot() && jsontree.At(c.body, newPoolKubelet) != nil {
 		return invalid(noPoolDefaults)
 	}
@@ -101,9 +112,6 @@ func (e *Emulator) createCluster(at *call, c *cluster) error {
 	sent := jsontree.Get[object](c.body, "autoscaling")
 	delete(c.body, "autoscaling")
 	if err := e.setClusterAutoscaling(c, sent); err != nil {
-		return err
-	}
-	if err := describe(at, c); err != nil {
 		return err
 	}
 	return e.createFirstPools(at, c)
@@ -122,12 +130,17 @@ func (e *Emulator) createFirstPools(at *call, c *cluster) error {
 		}
 		pools = list{pool}
 	}
+	if c.autopilot() || c.pools() != nil {
+		delete(c.body, "initialNodeCount")
+	}
 	delete(c.body, "nodePools")
 	delete(c.body, "nodeConfig")
+	besidePlain := false
 	for _, pool := range pools {
-		if err := e.addPool(at, c, jsontree.Get[object](pool, "")); err != nil {
+		if err := e.addPool(at, c, jsontree.Get[object](pool, ""), besidePlain); err != nil {
 			return err
 		}
+		besidePlain = besidePlain || !hasGPUs(pool)
 	}
 	return nil
 }

@@ -17,14 +17,16 @@ import (
 
 func updateC(fields string) string { return `PUT clusters/c {"update": {` + fields + `}}` }
 
+func set(verb, fields string) string { return "POST clusters/c:" + verb + " {" + fields + "}" }
+
 func TestNewClusters(t *testing.T) {
 	runExchanges(t, []exchange{
 		{name: "what GKE fills in", holds: holds{
 			"c releaseChannel.channel": `"REGULAR"`, "c clusterIpv4Cidr": `"10.112.0.0/14"`, "c enterpriseConfig": `{"clusterTier":"STANDARD"}`,
 			"c addonsConfig.networkPolicyConfig": `{"disabled":true}`, "c controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint": "true",
 		}},
-		{name: "what was sent stays", steps: steps{newCluster(`"initialClusterVersion": "1.34", "initialNodeCount": 2, "locations": ["a", "b"], "releaseChannel": {},
-			"addonsConfig": {"networkPolicyConfig": {}}, "ipAllocationPolicy": {"clusterIpv4CidrBlock": "10.1.0.0/16"}`)}, holds: holds{
+		{name: "what was sent stays", steps: steps{newCluster(`"initialClusterVersion": "1.34", "initialNodeCount": 2, "locations": ["us-central1-a", "b"], "releaseChannel": {},
+			"addonsConfig": {"networkPolicyConfig": {}}, "ipAllocationPolicy": {"useIpAliases": true, "clusterIpv4CidrBlock": "10.1.0.0/16"}`)}, holds: holds{
 			"k currentMasterVersion": `"1.34.5-gke.100"`, "k/default-pool version": `"1.34.5-gke.100"`, "k currentNodeCount": "4", "k releaseChannel": "{}",
 			"k addonsConfig.networkPolicyConfig": "{}", "k/default-pool networkConfig.podIpv4CidrBlock": `"10.1.0.0/16"`,
 		}},
@@ -33,9 +35,29 @@ func TestNewClusters(t *testing.T) {
 		}},
 		{name: "Autopilot's add-ons", steps: steps{newCluster(`"autopilot": {"enabled": true}, "addonsConfig": {"statefulHaConfig": {}}`)},
 			holds: holds{"k addonsConfig.gcpFilestoreCsiDriverConfig": `{"enabled":true}`, "k addonsConfig.statefulHaConfig": "{}"}},
-		{name: "the older names of private access", steps: steps{newCluster(`"privateClusterConfig": {"enablePrivateNodes": true, "enablePrivateEndpoint": true}`)}, holds: holds{
-			"k/default-pool networkConfig.enablePrivateNodes": "true", "k controlPlaneEndpointsConfig.ipEndpointsConfig.enablePublicEndpoint": "false",
+		{name: "the defaults of 1.35", holds: holds{
+			"c addonsConfig.dnsCacheConfig.enabled": "true", "c anonymousAuthenticationConfig.mode": `"LIMITED"`, "c podAutoscaling.hpaProfile": `"PERFORMANCE"`,
 		}},
+		{name: "the defaults of 1.33", steps: steps{newCluster(`"initialClusterVersion": "1.33"`)}, holds: holds{
+			"k addonsConfig.dnsCacheConfig": "null", "k anonymousAuthenticationConfig.mode": `"ENABLED"`, "k podAutoscaling.hpaProfile": `"HPA_PROFILE_UNSPECIFIED"`,
+			"k releaseChannel.channel": `"STABLE"`,
+		}},
+		{name: "a version that only one channel has", steps: steps{newCluster(`"initialClusterVersion": "latest"`)}, holds: holds{"k releaseChannel.channel": `"RAPID"`}},
+		{name: "a channel's version", steps: steps{newCluster(`"releaseChannel": {"channel": "STABLE"}`)}, holds: holds{"k currentMasterVersion": `"1.34.5-gke.100"`}},
+		{name: "an empty message turns a default off", steps: steps{newCluster(`"shieldedNodes": {"enabled": false}, "monitoringConfig": {"managedPrometheusConfig": {}}`)},
+			holds: holds{"k shieldedNodes": "{}", "k monitoringConfig.managedPrometheusConfig": "{}", "k monitoringConfig.componentConfig.enableComponents.10": `"DCGM"`}},
+		{name: "what a create ignores", steps: steps{newCluster(`"addonsConfig": {"gcePersistentDiskCsiDriverConfig": {}}, "nodePoolAutoConfig": {"linuxNodeConfig": {}},
+			"ipAllocationPolicy": {"additionalPodRangesConfig": {"podRangeNames": ["a"]}, "additionalIpRangesConfigs": [{}], "clusterIpv4CidrBlock": "/20"}`)}, holds: holds{
+			"k addonsConfig.gcePersistentDiskCsiDriverConfig.enabled": "true", "k nodePoolAutoConfig.linuxNodeConfig": "null", "k clusterIpv4Cidr": `"10.112.0.0/14"`,
+			"k ipAllocationPolicy.additionalPodRangesConfig": "null", "k ipAllocationPolicy.additionalIpRangesConfigs": "null",
+		}},
+		{name: "routes", steps: steps{newCluster(`"ipAllocationPolicy": {"useRoutes": true}, "clusterIpv4Cidr": "10.4.0.0/16"`)},
+			holds: holds{"k ipAllocationPolicy.useIpAliases": "null", "k clusterIpv4Cidr": `"10.4.0.0/16"`, "k nodeIpv4CidrSize": "24"}},
+		{name: "routes and aliases", steps: steps{newCluster(`"ipAllocationPolicy": {"useRoutes": true, "useIpAliases": true}`)}, refused: "cannot both"},
+		{name: "both names of the pod block", steps: steps{newCluster(`"clusterIpv4Cidr": "/16", "ipAllocationPolicy": {"clusterIpv4CidrBlock": "/16"}`)}, refused: "must be blank"},
+		{name: "subsetting", dialect: containertest.SubsettingOn, holds: holds{"c networkConfig.enableL4ilbSubsetting": "true"}},
+		{name: "other zones alone", steps: steps{newCluster(`"locations": ["us-central1-b"]`)}, refused: "primary zone"},
+		{name: "a pool above its control plane", steps: steps{newPool(`"version": "1.36"`)}, refused: "greater version than master"},
 	})
 }
 
@@ -43,6 +65,14 @@ func TestClusterUpdates(t *testing.T) {
 	const ranges = `PodRangesConfig": {"podRangeNames": `
 	export := updateC(`"desiredResourceUsageExportConfig": {"bigqueryDestination": {"datasetId": "d"}}`)
 	fleet := func(project string) string { return updateC(`"desiredFleet": {"project": "` + project + `"}`) }
+	soak := updateC(`"desiredMasterVersion": "1.36", "desiredRollbackSafeUpgrade": {"controlPlaneSoakDuration": "86400s"}`)
+	rotation := steps{
+		updateC(`"desiredSecretManagerConfig": {"enabled": true, "rotationConfig": {"enabled": true}}`), updateC(`"desiredSecretManagerConfig": {"enabled": true}`),
+	}
+	dns := func(scope string) string {
+		return updateC(`"desiredDnsConfig": {"clusterDns": "CLOUD_DNS", "clusterDnsScope": "` + scope + `"}`)
+	}
+	swap := steps{updateC(`"desiredLocations": ["us-central1-a", "us-central1-b"]`), updateC(`"desiredLocations": ["us-central1-a", "us-central1-c"]`)}
 	runExchanges(t, []exchange{
 		{name: "a field of the cluster", steps: steps{updateC(`"desiredShieldedNodes": {}`)}, holds: holds{"c shieldedNodes": "{}"}},
 		{name: "only a false", steps: steps{updateC(`"desiredEnableFqdnNetworkPolicy": false`)}, holds: holds{"c networkConfig.enableFqdnNetworkPolicy": "false"}},
@@ -60,18 +90,37 @@ func TestClusterUpdates(t *testing.T) {
 		{name: "a usage export", steps: steps{export}, holds: holds{"c resourceUsageExportConfig.bigqueryDestination.datasetId": `"d"`}},
 		{name: "no usage export", steps: steps{export, updateC(`"desiredResourceUsageExportConfig": {}`)}, holds: holds{"c resourceUsageExportConfig": "null"}},
 		{name: "out of a fleet", steps: steps{fleet("a"), fleet("")}, holds: holds{"c fleet": "null"}},
-		{name: "two services together", steps: steps{updateC(`"desiredLoggingService": "none", "desiredMonitoringService": "none"`)},
-			holds: holds{"c loggingService": `"none"`, "c monitoringService": `"none"`}},
 		{name: "a message that becomes a flag", steps: steps{updateC(`"desiredIntraNodeVisibilityConfig": {"enabled": true}`)},
 			holds: holds{"c networkConfig.enableIntraNodeVisibility": "true"}},
 		{name: "pod ranges", steps: steps{updateC(`"additional` + ranges + `["a", "b"]}`), updateC(`"additional` + ranges + `["c"]}, "removedAdditional` + ranges + `["a"]}`)},
 			holds: holds{"c ipAllocationPolicy.additionalPodRangesConfig.podRangeNames": `["b","c"]`}},
-		{name: "both names of the private endpoint", steps: steps{updateC(`"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enablePublicEndpoint": false}}`)},
-			holds: holds{"c privateClusterConfig.enablePrivateEndpoint": "true", "c controlPlaneEndpointsConfig.ipEndpointsConfig.enabled": "true"}},
 		{name: "the control plane goes first", steps: steps{updateC(`"desiredMasterVersion": "latest"`)},
 			holds: holds{"c currentMasterVersion": `"1.36.3-gke.100"`, "c currentNodeVersion": `"1.35.5-gke.100"`}},
 		{name: "a pool's version and image", steps: steps{updateC(`"desiredNodePoolId": "p", "desiredNodeVersion": "1.34", "desiredImageType": "ubuntu_containerd"`)},
 			holds: holds{"c currentNodeVersion": `"1.34.5-gke.100"`, "c/p config.imageType": `"UBUNTU_CONTAINERD"`}},
+		{name: "two minor versions at once", steps: steps{newCluster(`"initialClusterVersion": "1.33"`), updateK(`"desiredMasterVersion": "1.35"`)}, refused: "at a time"},
+		{name: "a minor version back", steps: steps{updateC(`"desiredMasterVersion": "1.34"`)}, refused: "below"},
+		{name: "a soak", steps: steps{soak}, holds: holds{"c currentEmulatedVersion": `"1.35"`}},
+		{name: "back from a soak", steps: steps{soak, updateC(`"desiredMasterVersion": "1.35"`)}, holds: holds{"c currentEmulatedVersion": "null"}},
+		{name: "a fleet's membership", steps: steps{fleet("a")},
+			holds: holds{"c fleet.membership": `"//gkehub.googleapis.com/projects/123456789012/locations/us-central1/memberships/c"`}},
+		{name: "a false without presence", steps: steps{updateC(`"desiredEnableMultiNetworking": true`), updateC(`"desiredEnableMultiNetworking": false`)},
+			holds: holds{"c networkConfig.enableMultiNetworking": "null"}},
+		{name: "the stack type", steps: steps{updateC(`"desiredStackType": "IPV4_IPV6"`)}, holds: holds{"c ipAllocationPolicy.stackType": `"IPV4_IPV6"`}},
+		{name: "one flag of two", steps: steps{updateC(`"desiredRbacBindingConfig": {"enableInsecureBindingSystemAuthenticated": false}`)},
+			holds: holds{"c rbacBindingConfig": `{"enableInsecureBindingSystemAuthenticated":false,"enableInsecureBindingSystemUnauthenticated":true}`}},
+		{name: "a secret's rotation", steps: rotation, holds: holds{"c secretManagerConfig.rotationConfig": "null"}},
+		{name: "a secret's rotation", dialect: containertest.MergedSettings, steps: rotation, holds: holds{"c secretManagerConfig.rotationConfig.enabled": "true"}},
+		{name: "a pod range twice", steps: steps{updateC(`"additional` + ranges + `["a"]}`), updateC(`"additional` + ranges + `["a", "b"]}`)}, refused: "already in use"},
+		{name: "no such pod range", steps: steps{updateC(`"removedAdditional` + ranges + `["a"]}`)}, refused: "no additional pod range"},
+		{name: "subsetting off", dialect: containertest.SubsettingOn, steps: steps{updateC(`"desiredL4ilbSubsettingConfig": {}`)}, refused: "cannot be disabled"},
+		{name: "the default DNS scope spelt out", steps: steps{dns(""), dns("CLUSTER_SCOPE")}, holds: holds{"c networkConfig.dnsConfig.clusterDnsScope": `"CLUSTER_SCOPE"`}},
+		{name: "another DNS scope", steps: steps{dns(""), dns("VPC_SCOPE")}, refused: "scope of Cloud DNS"},
+		{name: "FQDN policy off", dialect: containertest.FixedDataplane,
+			steps: steps{updateC(`"desiredEnableFqdnNetworkPolicy": true`), updateC(`"desiredEnableFqdnNetworkPolicy": false`)},
+			holds: holds{"c networkConfig.enableFqdnNetworkPolicy": "true"}},
+		{name: "zones swapped", steps: swap, holds: holds{"c locations.1": `"us-central1-c"`}},
+		{name: "zones swapped", dialect: containertest.OneWayZones, steps: swap, refused: "added and removed"},
 		{name: "locations move the pools", steps: steps{updateC(`"desiredLocations": ["us-central1-a", "us-central1-b"]`)}, holds: holds{"c/p locations.1": `"us-central1-b"`}},
 	})
 }
@@ -82,7 +131,7 @@ func TestEveryUpdateFieldIsTaken(t *testing.T) {
 	check := func(request reflect.Type, resource, format string) {
 		for f := range request.Fields() {
 			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			value := map[reflect.Kind]string{reflect.Pointer: "{}", reflect.Bool: "true", reflect.Int64: "20", reflect.String: `"1.35"`, reflect.Slice: `["a"]`}[f.Type.Kind()]
+			value := map[reflect.Kind]string{reflect.Pointer: "{}", reflect.Bool: "true", reflect.Int64: "20", reflect.String: `"1.35"`, reflect.Slice: `["us-central1-a"]`}[f.Type.Kind()]
 			switch name {
 			case "-", "etag", "name", "projectId", "zone", "clusterId", "nodePoolId", "desiredNodePoolId", "nodes", "nodeConfigUpdateMode":
 				continue
@@ -90,6 +139,13 @@ func TestEveryUpdateFieldIsTaken(t *testing.T) {
 				value = `[{"acceleratorType": "a", "acceleratorCount": 1}]`
 			case "maxRunDuration", "consolidationDelay":
 				value = `"1s"`
+			case "desiredEnablePrivateEndpoint":
+				value = "false"
+			case "desiredLoggingService", "desiredMonitoringService":
+				value = `"none"`
+			}
+			if values := containertest.EnumValues(request.Name() + "." + name); values != nil {
+				value = `"` + values[1] + `"`
 			}
 			if status, reply := call(e, "PUT", root+resource, fmt.Sprintf(format, name, value)); status != http.StatusOK {
 				t.Errorf("%s: %v", name, jsontree.At(reply, "error.message"))
@@ -101,26 +157,49 @@ func TestEveryUpdateFieldIsTaken(t *testing.T) {
 }
 
 func TestSetters(t *testing.T) {
-	set := func(verb, fields string) string { return "POST clusters/c:" + verb + " {" + fields + "}" }
-	const daily = `"maintenancePolicy": {"window": {"dailyMaintenanceWindow": {"startTime": "03:00"}}`
 	runExchanges(t, []exchange{
 		{name: "add-ons", steps: steps{set("setAddons", `"addonsConfig": {"dnsCacheConfig": {}}`)}, holds: holds{"c addonsConfig.dnsCacheConfig": "{}"}},
-		{name: "locations", steps: steps{set("setLocations", `"locations": ["a"]`)}, holds: holds{"c locations": `["a"]`}},
+		{name: "locations", steps: steps{set("setLocations", `"locations": ["us-central1-a", "b"]`)}, holds: holds{"c locations.1": `"b"`}},
 		{name: "no locations", steps: steps{set("setLocations", ``)}, refused: "must have locations"},
 		{name: "logging", steps: steps{set("setLogging", `"loggingService": "none"`)}, holds: holds{"c loggingService": `"none"`}},
 		{name: "monitoring", steps: steps{set("setMonitoring", `"monitoringService": "none"`)}, holds: holds{"c monitoringService": `"none"`}},
 		{name: "version", steps: steps{set("updateMaster", `"masterVersion": "1.36.2"`)}, holds: holds{"c currentMasterVersion": `"1.36.2-gke.100"`}},
 		{name: "ABAC on", steps: steps{set("setLegacyAbac", `"enabled": true`)}, holds: holds{"c legacyAbac": `{"enabled":true}`}},
 		{name: "ABAC off", steps: steps{set("setLegacyAbac", `"enabled": true`), set("setLegacyAbac", `"enabled": false`)}, holds: holds{"c legacyAbac": `{}`}},
-		{name: "network policy", steps: steps{set("setNetworkPolicy", `"networkPolicy": {"enabled": true}`)}, holds: holds{"c networkPolicy.enabled": "true"}},
-		{name: "labels", steps: steps{set("setResourceLabels", `"resourceLabels": {"a": "1"}`)}, holds: holds{"c resourceLabels": `{"a":"1"}`}},
-		{name: "stale labels", steps: steps{set("setResourceLabels", `"labelFingerprint": "old"`)}, refused: "fingerprint"},
-		{name: "maintenance", steps: steps{set("setMaintenancePolicy", daily+`}`)},
-			holds: holds{"c maintenancePolicy.window.dailyMaintenanceWindow": `{"duration":"PT4H0M0S","startTime":"03:00"}`}},
-		{name: "stale maintenance", steps: steps{set("setMaintenancePolicy", daily+`, "resourceVersion": "old"}`)}, refused: "resource version"},
 		{name: "a password", steps: steps{set("setMasterAuth", `"action": "GENERATE_PASSWORD"`)}, refused: "Basic authentication"},
 		{name: "the versions on offer", steps: steps{"GET serverConfig"},
 			holds: holds{"reply defaultClusterVersion": `"1.35.5-gke.100"`, "reply channels.0.validVersions.0": `"1.36.3-gke.100"`}},
+	})
+}
+
+func TestNetworkPolicyOrder(t *testing.T) {
+	addonOn, addonOff := updateC(`"desiredAddonsConfig": {"networkPolicyConfig": {}}`), updateC(`"desiredAddonsConfig": {"networkPolicyConfig": {"disabled": true}}`)
+	on, off := set("setNetworkPolicy", `"networkPolicy": {"enabled": true}`), set("setNetworkPolicy", `"networkPolicy": {}`)
+	runExchanges(t, []exchange{
+		{name: "on", steps: steps{addonOn, on}, holds: holds{"c networkPolicy.enabled": "true"}},
+		{name: "on too soon", steps: steps{on}, refused: "addon must be enabled"},
+		{name: "off", steps: steps{addonOn, on, off, addonOff}, holds: holds{"c networkPolicy": "null"}},
+		{name: "off too soon", steps: steps{addonOn, on, addonOff}, refused: "cannot be disabled"},
+		{name: "off before the nodes", dialect: containertest.LingeringPolicy, steps: steps{addonOn, on, off, addonOff}, refused: `nodes of "p"`},
+		{name: "off after the nodes", dialect: containertest.LingeringPolicy, steps: steps{addonOn, on, off, "PUT " + pool + ` {"nodeVersion": "-"}`, addonOff}},
+		{name: "a need that was unmet already", steps: steps{`SET c networkPolicy.enabled true`, updateC(`"desiredShieldedNodes": {}`)}},
+	})
+}
+
+func TestAutopilotKeepsItsSettings(t *testing.T) {
+	const region = "/v1/projects/p/locations/us-central1/clusters"
+	create := newCluster(`"autopilot": {"enabled": true}, "initialNodeCount": 1`)
+	resend := steps{create, updateK(`"desiredAddonsConfig": {"dnsCacheConfig": {"enabled": true}, "gcpFilestoreCsiDriverConfig": {}}`)}
+	runExchanges(t, []exchange{
+		{name: "defaults", steps: steps{strings.Replace(create, "clusters", region, 1)}, holds: holds{
+			"k initialNodeCount": "null", "k locations.3": `"us-central1-f"`, "k clusterIpv4Cidr": `"10.112.0.0/17"`,
+			"k monitoringConfig.advancedDatapathObservabilityConfig": `{"enableMetrics":true}`, "k rbacBindingConfig.enableInsecureBindingSystemAuthenticated": "false",
+		}},
+		{name: "on create", steps: steps{newCluster(`"autopilot": {"enabled": true}, "shieldedNodes": {}`)}, refused: "shieldedNodes"},
+		{name: "an add-on", steps: steps{create, updateK(`"desiredAddonsConfig": {"dnsCacheConfig": {}}`)}, refused: "dnsCacheConfig"},
+		{name: "the channel", steps: steps{create, updateK(`"desiredReleaseChannel": {}`)}, refused: "release channel"},
+		{name: "a value sent again", steps: resend, holds: holds{"k addonsConfig.gcpFilestoreCsiDriverConfig": "{}"}},
+		{name: "a value sent again", dialect: containertest.StrictAutopilot, steps: resend, refused: "dnsCacheConfig"},
 	})
 }
 

@@ -1,6 +1,7 @@
 package containertest
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -20,38 +21,47 @@ var (
 	// companions are the groups of fields that count as one change.
 	companions = [][]string{
 		slices.Sorted(maps.Keys(poolFields)),
-		{"desiredLoggingService", "desiredMonitoringService", "desiredLoggingConfig", "desiredMonitoringConfig"},
+		{"desiredLoggingService", "desiredMonitoringService"},
+		{"desiredLoggingConfig", "desiredMonitoringConfig"},
 		{"additionalPodRangesConfig", "removedAdditionalPodRangesConfig"},
-		{"desiredControlPlaneEndpointsConfig", "desiredDefaultEnablePrivateNodes"},
+		{"desiredMasterVersion", "desiredRollbackSafeUpgrade"},
 	}
-	// mergedFields keep the members that an update omits, since clients send only those that change.
-	mergedFields = []string{
-		"desiredAddonsConfig", "desiredLoggingConfig", "desiredMonitoringConfig", "desiredSecurityPostureConfig", "desiredRbacBindingConfig",
-		"desiredUserManagedKeysConfig",
+	// mergedFields keep the members that an update omits, as gcloud relies on.
+	mergedFields = []string{"desiredSecurityPostureConfig", "desiredRbacBindingConfig"}
+	// perhapsMergedFields may do so too.
+	perhapsMergedFields = []string{
+		"desiredSecretManagerConfig", "desiredSecretSyncConfig", "desiredAutopilotWorkloadPolicyConfig", "desiredAutopilotClusterPolicyConfig",
+		"desiredAutoIpamConfig", "desiredNotificationConfig",
 	}
 )
+
+// target is where a cluster holds a field of an update.
+type target struct {
+	path string
+	field
+}
 
 // updateTargets maps each regular field of a cluster update to the path at which
 // the cluster holds it. A field is regular if the cluster, or one of its groups
 // of settings, has a field of the same type whose name ends the update's, or
 // has only one field of that message type.
-var updateTargets = sync.OnceValue(func() map[string]string {
-	targets := map[string]string{}
+var updateTargets = sync.OnceValue(func() map[string]target {
+	targets := map[string]target{}
 	for name, sent := range fieldsOf(reflect.TypeFor[beta.ClusterUpdate]()) {
-		var byName, byType []string
+		var byName, byType []target
 		for _, holder := range []string{"", "networkConfig", "ipAllocationPolicy", "autopilot", "nodePoolAutoConfig", newPoolDefaults} {
 			message := reflect.TypeFor[beta.Cluster]()
 			for step := range strings.FieldsFuncSeq(holder, func(r rune) bool { return r == '.' }) {
 				message = fieldsOf(message)[step].Elem()
 			}
 			for heldName, held := range fieldsOf(message) {
-				path := strings.TrimPrefix(holder+"."+heldName, ".")
+				found := target{strings.TrimPrefix(holder+"."+heldName, "."), held}
 				switch bare := strings.TrimPrefix(name, "desired"); {
 				case held.Type != sent.Type:
 				case strings.EqualFold(bare, heldName), strings.EqualFold(bare, holder+heldName):
-					byName = append(byName, path)
+					byName = append(byName, found)
 				case held.Kind() == reflect.Pointer:
-					byType = append(byType, path)
+					byType = append(byType, found)
 				}
 			}
 		}
@@ -66,6 +76,7 @@ var updateTargets = sync.OnceValue(func() map[string]string {
 
 func (e *Emulator) updateCluster(at *call, c *cluster) error {
 	update := jsontree.Ensure(at.body, "update")
+	dropOutputs(reflect.TypeFor[beta.ClusterUpdate](), update)
 	if err := checkEtag(update, c.body); err != nil {
 		return err
 	}
@@ -81,7 +92,7 @@ func (e *Emulator) updateCluster(at *call, c *cluster) error {
 	}
 	touch(c.body)
 	for _, name := range names {
-		if err := e.updateClusterField(at, c, name, update[name]); err != nil {
+		if err := e.updateClusterField(at, c, update, name); err != nil {
 			return err
 		}
 	}
@@ -104,8 +115,13 @@ func (e *Emulator) updatePoolThroughCluster(at *call, c *cluster, update object)
 }
 
 // updateClusterField carries out one field of a clusters.update request.
-func (e *Emulator) updateClusterField(at *call, c *cluster, name string, value node) (err error) {
-	sent := jsontree.Get[object](value, "")
+func (e *Emulator) updateClusterField(at *call, c *cluster, update object, name string) error {
+	if c.autopilot() && e.speaks(StrictAutopilot) {
+		if err := checkUnnamed(update); err != nil {
+			return err
+		}
+	}
+	sent, text := jsontree.Get[object](update, name), jsontree.Get[string](update, name)
 	switch name {
 	case "desiredClusterAutoscaling":
 		return e.setClusterAutoscaling(c, sent)
@@ -117,99 +133,117 @@ func (e *Emulator) updateClusterField(at *call, c *cluster, name string, value n
 	case "desiredNodePoolAutoConfigKubeletConfig":
 		return e.setClusterKubelet(c, autoKubelet, sent)
 	case "desiredMasterVersion":
-		c.body["currentMasterVersion"], err = resolveVersion(jsontree.Get[string](value, ""), "")
+		return upgradeControlPlane(c, text, jsontree.At(update, "desiredRollbackSafeUpgrade.controlPlaneSoakDuration") != nil)
 	case "desiredEmulatedVersion":
-		c.body["currentEmulatedVersion"] = value
+		c.body["currentEmulatedVersion"] = text
 	case "desiredLocations":
-		e.moveCluster(at, c, jsontree.Get[list](value, ""))
+		return e.moveCluster(at, c, jsontree.Get[list](update, name))
 	case "desiredEnterpriseConfig":
 		setTier(c.body, jsontree.Get[string](sent, "desiredTier"))
+	case "desiredFleet":
+		return setFleet(at, c.body, sent)
 	case "desiredResourceUsageExportConfig":
 		// Upstream's provider crashes on an export without a destination, so GKE cannot be returning one.
 		if c.body["resourceUsageExportConfig"] = sent; sent["bigqueryDestination"] == nil {
 			delete(c.body, "resourceUsageExportConfig")
 		}
-	case "desiredFleet":
-		return setFleet(c.body, sent)
-	case "desiredIntraNodeVisibilityConfig":
-		setFlag(jsontree.Ensure(c.body, "networkConfig"), "enableIntraNodeVisibility", sent["enabled"] == true)
-	case "desiredL4ilbSubsettingConfig":
-		setFlag(jsontree.Ensure(c.body, "networkConfig"), "enableL4ilbSubsetting", sent["enabled"] == true)
-	case "desiredAdditionalIpRangesConfig":
-		put(jsontree.Ensure(c.body, "ipAllocationPolicy"), "additionalIpRangesConfigs", jsontree.Get[list](sent, "additionalIpRangesConfigs"))
-	case "additionalPodRangesConfig", "removedAdditionalPodRangesConfig":
-		editPodRanges(c.body, jsontree.Get[list](sent, "podRangeNames"), name == "additionalPodRangesConfig")
-	case "desiredControlPlaneEndpointsConfig", "desiredDefaultEnablePrivateNodes", "desiredEnablePrivateEndpoint",
-		"desiredMasterAuthorizedNetworksConfig", "desiredPrivateClusterConfig":
-		updateEndpoints(c.body, name, value)
+	case "desiredAddonsConfig":
+		return setAddons(c, sent)
+	case "desiredLoggingService":
+		return logging.setService(c.body, text)
+	case "desiredMonitoringService":
+		return monitoring.setService(c.body, text)
+	case "desiredLoggingConfig":
+		return e.setTelemetry(c.body, logging, sent)
+	case "desiredMonitoringConfig":
+		return e.updateMonitoring(c.body, sent, update["desiredLoggingConfig"] != nil)
+	case "desiredControlPlaneEndpointsConfig", "desiredEnablePrivateEndpoint", "desiredMasterAuthorizedNetworksConfig", "desiredPrivateClusterConfig":
+		return e.updateEndpoints(at, c, endpointsOf(update))
+	case "desiredDefaultEnablePrivateNodes":
+		assign(c.body, privateNodes, update[name])
+		mirrorEndpoints(c.body)
+	case "privateClusterConfig":
+		// v1beta1 documents this field as having no effect.
+	case "desiredDatabaseEncryption":
+		return e.setEncryption(c, sent)
+	case "desiredWorkloadIdentityConfig":
+		setWorkloadIdentity(c.body, sent)
+	case "desiredBinaryAuthorization":
+		setBinaryAuthorization(c.body, sent)
+	case "desiredUserManagedKeysConfig", "userManagedKeysConfig":
+		return setManagedKeys(c.body, sent)
+	case "desiredK8sBetaApis", "enableK8sBetaApis":
+		return enableBetaAPIs(c.body, jsontree.Get[list](sent, "enabledApis"))
 	default:
-		return store(c.body, name, value)
+		return e.updateNetwork(at, c.body, name, update[name])
 	}
-	return err
+	return nil
 }
 
-// store carries out an update whose effect is not modelled.
-func store(body object, name string, value node) error {
-	path, ok := updateTargets()[name]
-	if !ok {
+// store carries out an update that has no effect but on its own field.
+func (e *Emulator) store(body object, name string, value node) error {
+	held, ok := updateTargets()[name]
+	switch {
+	case !ok:
 		return invalid("The emulator does not model updates of %s.", name)
+	case slices.Contains(mergedFields, name), slices.Contains(perhapsMergedFields, name) && e.speaks(MergedSettings):
+		mergeDeep(jsontree.Ensure(body, held.path), jsontree.Get[object](value, ""))
+	case value == false && !held.hasPresence:
+		assign(body, held.path, nil)
+	default:
+		assign(body, held.path, value)
 	}
-	if slices.Contains(mergedFields, name) {
-		maps.Copy(jsontree.Ensure(body, path), jsontree.Get[object](value, ""))
-		return nil
-	}
-	holder, key := splitPath(path)
-	jsontree.Ensure(body, holder)[key] = value
 	return nil
 }
 
 // moveCluster changes the zones of a cluster and of all its pools.
-func (e *Emulator) moveCluster(at *call, c *cluster, zones list) {
-	put(c.body, "locations", zones)
+func (e *Emulator) moveCluster(at *call, c *cluster, zones list) error {
+	lacksSome := func(these, ofThose list) bool {
+		return slices.ContainsFunc(ofThose, func(zone node) bool { return !slices.Contains(these, zone) })
+	}
+	if held := jsontree.Get[list](c.body, "locations"); e.speaks(OneWayZones) && lacksSome(held, zones) && lacksSome(zones, held) {
+		return invalid("Locations cannot be added and removed in the same request.")
+	}
+	if err := e.setZones(at, c.body, zones); err != nil {
+		return err
+	}
 	for i, held := range c.pools() {
 		pool := jsontree.Copy(jsontree.Get[object](held, ""))
 		e.setLocations(at, pool, slices.Clone(zones))
 		touch(pool)
 		c.pools()[i] = pool
 	}
-}
-
-// setFleet registers a cluster with a fleet, or takes it out if the request names no project.
-func setFleet(body, sent object) error {
-	if held := jsontree.At(body, "fleet.project"); held != nil && sent["project"] != nil && sent["project"] != held {
-		return invalid("Leave the fleet first, since changing existing fleet host project is not supported.")
-	}
-	put(body, "fleet", sent)
 	return nil
 }
 
-func editPodRanges(body object, names list, add bool) {
-	ranges := jsontree.Ensure(body, "ipAllocationPolicy.additionalPodRangesConfig")
-	held := slices.DeleteFunc(jsontree.Get[list](ranges, "podRangeNames"), func(name node) bool { return slices.Contains(names, name) })
-	if add {
-		held = append(held, names...)
+func (e *Emulator) setZones(at *call, body object, zones list) error {
+	if zone.MatchString(at.location) && !slices.Contains(zones, node(at.location)) {
+		return invalid("Cluster.locations must contain the cluster's primary zone %q.", at.location)
 	}
-	put(ranges, "podRangeNames", held)
-	put(jsontree.Ensure(body, "ipAllocationPolicy"), "additionalPodRangesConfig", ranges)
+	put(body, "locations", e.ordered(zones, ""))
+	return nil
 }
 
-// updateEndpoints changes access to the control plane, by either of its names. What an update omits stays.
-func updateEndpoints(body object, name string, value node) {
-	ip := jsontree.Ensure(body, ipEndpoints)
-	switch name {
-	case "desiredControlPlaneEndpointsConfig":
-		for key, sent := range jsontree.Get[object](value, "") {
-			maps.Copy(jsontree.Ensure(body, "controlPlaneEndpointsConfig."+key), jsontree.Get[object](sent, ""))
-		}
-	case "desiredDefaultEnablePrivateNodes":
-		jsontree.Ensure(body, "networkConfig")["defaultEnablePrivateNodes"] = value
-	case "desiredEnablePrivateEndpoint":
-		ip["enablePublicEndpoint"] = value == false
-	case "desiredMasterAuthorizedNetworksConfig":
-		ip["authorizedNetworksConfig"] = value
+// setFleet registers a cluster with a fleet, or takes it out if the request names no project.
+func setFleet(at *call, body, sent object) error {
+	held := jsontree.Get[object](body, "fleet")
+	switch {
+	case sent["project"] == nil:
+		delete(body, "fleet")
+	case held["project"] != nil && sent["project"] != held["project"]:
+		return invalid("Leave the fleet first, since changing existing fleet host project is not supported.")
 	default:
-		access := jsontree.Ensure(jsontree.Get[object](value, ""), "masterGlobalAccessConfig")
-		ip["globalAccess"], jsontree.Ensure(body, "privateClusterConfig")["masterGlobalAccessConfig"] = jsontree.Get[bool](access, "enabled"), access
+		fill(sent, object{"membership": held["membership"], "preRegistered": held["preRegistered"]})
+		fill(sent, object{"membership": "//gkehub.googleapis.com/projects/" + projectNumber + "/locations/" + at.region() + "/memberships/" + at.name})
+		body["fleet"] = sent
 	}
-	mirrorEndpoints(body)
+	return nil
+}
+
+func setTier(body object, desired string) {
+	tier := object{"clusterTier": cmp.Or(desired, "STANDARD")}
+	if desired != "" {
+		tier["desiredTier"] = desired
+	}
+	body["enterpriseConfig"] = tier
 }

@@ -45,8 +45,9 @@ func (e *Emulator) Get(resource string) ([]byte, error) {
 // Set changes a resource behind the client's back, as gcloud or GKE would. The
 // path is of JSON names, such as "config.kubeletConfig.cpuCfsQuota", and the
 // value is JSON, where null removes the field. Nothing is filled in, but the
-// boot disk's size and type change under both of their names. A field that the
-// Go client lacks needs the dialect [NewerAPI].
+// boot disk, access to the control plane, logging and monitoring change under
+// both of their names, and a cluster's labels and maintenance policy get new
+// tokens. A field that the Go client lacks needs the dialect [NewerAPI].
 func (e *Emulator) Set(resource, path, value string) error {
 	parsed, err := jsontree.Parse([]byte(value))
 	if err != nil {
@@ -69,11 +70,7 @@ func (e *Emulator) Set(resource, path, value string) error {
 	if change, err = e.parser().message(message, change, ""); err != nil {
 		return err
 	}
-	if parsed = jsontree.At(change, path); parsed == nil {
-		delete(jsontree.Get[object](body, parent), key)
-	} else {
-		jsontree.Ensure(body, parent)[key] = parsed
-	}
+	assign(body, path, jsontree.At(change, path))
 	if strings.HasPrefix(path, "config.disk") || strings.HasPrefix(path, "config.bootDisk") {
 		config, disk := jsontree.Ensure(body, "config"), jsontree.Ensure(change, "config")
 		if disk["bootDisk"] != nil {
@@ -85,8 +82,35 @@ func (e *Emulator) Set(resource, path, value string) error {
 	if path == "config" || path == "config.taints" {
 		c.noteGPUTaint(body)
 	}
+	if !strings.Contains(resource, "/") {
+		follow(body, path)
+	}
 	touch(body)
 	return nil
+}
+
+// follow brings up to date what a cluster derives from the field that was set.
+func follow(body object, path string) {
+	switch field, _, _ := strings.Cut(path, "."); {
+	case field == "controlPlaneEndpointsConfig", path == privateNodes:
+		mirrorEndpoints(body)
+	case field == "masterAuthorizedNetworksConfig", field == "privateClusterConfig":
+		if body["controlPlaneEndpointsConfig"] != nil {
+			liftEndpoints(body)
+			mirrorEndpoints(body)
+		}
+	case field == "resourceLabels":
+		setClusterLabels(body, jsontree.Get[object](body, field))
+	case field == "maintenancePolicy" && path != maintenanceVersion:
+		versionMaintenance(jsontree.Ensure(body, field))
+	}
+	for _, s := range []signal{logging, monitoring} {
+		if path == s.service {
+			s.followService(body)
+		} else if strings.HasPrefix(s.components(), path) {
+			s.followComponents(body)
+		}
+	}
 }
 
 // Delete removes a resource behind the client's back.

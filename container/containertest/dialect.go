@@ -34,11 +34,17 @@ const (
 	MonitoringWriteScope Dialect = "monitoring-write-scope"
 	// RewrittenNodeCount makes a resize overwrite the pool's initialNodeCount.
 	RewrittenNodeCount Dialect = "rewritten-node-count"
+	// NoGoogleAccess never fills in gcpPublicCidrsAccessEnabled and refuses a
+	// false one, as some old clusters do.
+	NoGoogleAccess Dialect = "no-google-access"
+	// SubsettingOn turns on L4 subsetting in every new cluster.
+	SubsettingOn Dialect = "subsetting-on"
 )
 
 // The dialects for what is unknown.
 const (
-	// SortedLists returns taints, resource limits and locations sorted.
+	// SortedLists returns taints, resource limits, locations, telemetry components,
+	// authorized networks and pod ranges sorted.
 	SortedLists Dialect = "sorted-lists"
 	// MergedDefaults keeps an auto-provisioning default that an update omits.
 	MergedDefaults Dialect = "merged-defaults"
@@ -82,9 +88,36 @@ const (
 	// ReversedBlocks stores a new pool's accelerators, secondary boot disks and
 	// pod networks in reverse order.
 	ReversedBlocks Dialect = "reversed-blocks"
-	// NodeMetadataWins gives v1beta1's replies nodeMetadata beside the workload
-	// metadata mode, and lets it override the mode in an update.
+	// NodeMetadataWins lets v1beta1's nodeMetadata override the workload
+	// metadata mode in an update.
 	NodeMetadataWins Dialect = "node-metadata-wins"
+	// MergedSettings keeps a field that an update omits from a cluster's secret,
+	// workload policy, cluster policy, auto IPAM or notification settings.
+	MergedSettings Dialect = "merged-settings"
+	// StrictAutopilot refuses an update that names a setting which Autopilot
+	// manages, even with the value that the cluster holds.
+	StrictAutopilot Dialect = "strict-autopilot"
+	// FixedDataplane accepts and ignores an update of the datapath provider, and
+	// one that turns FQDN network policy off.
+	FixedDataplane Dialect = "fixed-dataplane"
+	// StrictGoogleAccess refuses to close the public endpoint while the cluster
+	// holds gcpPublicCidrsAccessEnabled, which otherwise goes off with it.
+	StrictGoogleAccess Dialect = "strict-google-access"
+	// KeptEndpoints brings back the settings of the IP endpoints, authorized
+	// networks included, when IP access is turned on again.
+	KeptEndpoints Dialect = "kept-endpoints"
+	// StrictMaintenance refuses a maintenance policy without a resourceVersion,
+	// and answers a stale one with 409 where it is otherwise 400.
+	StrictMaintenance Dialect = "strict-maintenance"
+	// OneWayZones refuses an update that both adds and removes zones of a cluster.
+	OneWayZones Dialect = "one-way-zones"
+	// LingeringPolicy keeps nodes enforcing network policy, and so needing the
+	// add-on, until an update of their pool's version re-creates them.
+	LingeringPolicy Dialect = "lingering-policy"
+	// PlainEncryption reports ALL_OBJECTS_ENCRYPTION_ENABLED as ENCRYPTED.
+	PlainEncryption Dialect = "plain-encryption"
+	// MetricsNeedLogs refuses to have logging off while system metrics are on.
+	MetricsNeedLogs Dialect = "metrics-need-logs"
 )
 
 // Dialects lists every dialect.
@@ -94,5 +127,7 @@ func Dialects() []Dialect {
 		SlowOperations, SortedLists, MergedDefaults, KeptSettings, ExtraScopes, ResentTaints, NewerAPI,
 		BarePools, MonitoringWriteScope, RewrittenNodeCount, MergedBlocks, StrictNetwork, RefusedGKELabels, LostGKELabels,
 		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups, SparseReplies, ReversedBlocks, NodeMetadataWins,
+		NoGoogleAccess, SubsettingOn, MergedSettings, StrictAutopilot, FixedDataplane, StrictGoogleAccess, KeptEndpoints,
+		StrictMaintenance, OneWayZones, LingeringPolicy, PlainEncryption, MetricsNeedLogs,
 	}
 }

@@ -1,10 +1,10 @@
 // Package containertest emulates the GKE API, for tests that need no cloud.
 //
 // The emulator serves clusters, node pools and operations on v1 and v1beta1. It
-// models node pools and autoscaling closely and stores most of the rest, as
-// docs/emulator.md lists. It works on JSON and never looks at package
-// container's tables, so it can disagree with them. It rests on recordings and
-// documentation, and has not been compared with a live cluster.
+// models some fields and only stores others, as docs/emulator.md lists. It works
+// on JSON and never looks at package container's tables, so it can disagree with
+// them. It rests on recordings and documentation, and has not been compared with
+// a live cluster.
 //
 // Package scenario runs one-file acceptance tests against it.
 package containertest

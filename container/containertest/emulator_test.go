@@ -70,6 +70,7 @@ var refusals = []refusal{
 	{"PUT", pool, `{"taints": {"taints": [{"key": "a", "effect": "NO_EXECUTE"}, {"key": "a", "effect": "NO_EXECUTE"}]}}`, 400, "more than one taint"},
 	{"PUT", pool, `{"labels": {"labels": {"node-role.kubernetes.io/x": ""}}}`, 400, "Applying kubernetes label is not allowed"},
 	{"PUT", pool, `{"etag": "stale", "labels": {}}`, 409, "etag"},
+	{"PUT", "clusters/c", `{"update": {"desiredLoggingConfig": {"componentConfig": {"enableComponents": ["ALL"]}}}}`, 400, "enableComponents[0]"},
 	{"PUT", pool, `{}`, 400, "At least one of"},
 	{"PUT", pool, `{"labels":`, 400, "Invalid JSON payload"},
 	{"PUT", pool, `[]`, 400, "Invalid value"},
@@ -179,19 +180,50 @@ func TestConcurrentRequests(t *testing.T) {
 	}
 }
 
+func clusterWithPools(n int) string {
+	pools := make([]string, n)
+	for i := range pools {
+		pools[i] = fmt.Sprintf(`{"name": "p%d", "config": {"accelerators": [{"acceleratorType": "nvidia-l4", "acceleratorCount": 1}]}}`, i)
+	}
+	return `{"cluster": {"name": "k", "nodePools": [` + strings.Join(pools, ",") + `]}}`
+}
+
+func TestPoolLimit(t *testing.T) {
+	_, reply := call(started(), "POST", "clusters", clusterWithPools(1001))
+	if got := jsontree.Get[string](reply, "error.message"); !strings.Contains(got, "at most 1000 node pools") {
+		t.Errorf("got the error %q", got)
+	}
+}
+
+func BenchmarkCreateCluster(b *testing.B) {
+	for _, pools := range []int{10, 100, 1000} {
+		b.Run(fmt.Sprint(pools, " pools"), func(b *testing.B) {
+			body := clusterWithPools(pools)
+			for b.Loop() {
+				if status, reply := call(rig.Must(containertest.New()), "POST", "clusters", body); status != http.StatusOK {
+					b.Fatal(reply)
+				}
+			}
+		})
+	}
+}
+
 func TestControlErrors(t *testing.T) {
 	e := started()
 	_, dialectErr := containertest.New("fast")
 	for want, err := range map[string]error{
-		`unknown dialect "fast"`:     dialectErr,
-		`unknown fault "boom"`:       e.Inject("boom"),
-		`Unknown name "kubeletConf"`: e.Set("c/p", "config.kubeletConf.cpuCfsQuota", "false"),
-		"is not JSON":                e.Set("c/p", "config.machineType", "e2-small"),
-		`holds no "c/q"`:             e.Delete("c/q"),
-		"--format=json":              e.Seed([]byte("name: c\n")),
-		"not a cluster":              e.Seed([]byte(`{"name": "p", "config": {}}`)),
-		"nodePools[0]":               e.Seed([]byte(`{"name": "d", "nodePools": [3]}`)),
-		"such a cluster already":     e.Seed([]byte(`[{"name": "d"}, {"name": "d"}]`)),
+		`unknown dialect "fast"`:                 dialectErr,
+		`unknown fault "boom"`:                   e.Inject("boom"),
+		`Unknown name "kubeletConf"`:             e.Set("c/p", "config.kubeletConf.cpuCfsQuota", "false"),
+		"is not JSON":                            e.Set("c/p", "config.machineType", "e2-small"),
+		`holds no "c/q"`:                         e.Delete("c/q"),
+		"--format=json":                          e.Seed([]byte("name: c\n")),
+		"not a cluster":                          e.Seed([]byte(`{"name": "p", "config": {}}`)),
+		"nodePools[0]":                           e.Seed([]byte(`{"name": "d", "nodePools": [3]}`)),
+		`'nodePools[0].config.diskSizeGb': "50"`: e.Seed([]byte(`{"name": "d", "nodePools": [{"name": "p", "config": {"diskSizeGb": "50"}}]}`)),
+		"maxPodsPerNode': 110. GKE gives this field as a number in quotes": e.Seed([]byte(`{"name": "d", "defaultMaxPodsConstraint": {"maxPodsPerNode": 110}}`)),
+		"shieldedNodes.enabled":  e.Seed([]byte(`{"name": "d", "shieldedNodes": {"enabled": "true"}}`)),
+		"such a cluster already": e.Seed([]byte(`[{"name": "d"}, {"name": "d"}]`)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want %q", err, want)

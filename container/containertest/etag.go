@@ -2,7 +2,6 @@ package containertest
 
 import (
 	"fmt"
-	"net/http"
 
 	"github.com/google/uuid"
 )
@@ -18,5 +17,5 @@ func checkEtag(sent, held object) error {
 	if sent["etag"] == nil || sent["etag"] == held["etag"] {
 		return nil
 	}
-	return &refusal{code: http.StatusConflict, status: "ABORTED", reason: "aborted", message: "The etag does not match the current one."}
+	return aborted("The etag does not match the current one.")
 }

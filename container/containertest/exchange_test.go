@@ -3,6 +3,7 @@ package containertest_test
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,7 +19,8 @@ import (
 type exchange struct {
 	name    string
 	dialect containertest.Dialect
-	// steps are "METHOD PATH BODY", "SET RESOURCE PATH JSON" or "SEED JSON".
+	// steps are "METHOD PATH BODY", "SET RESOURCE PATH JSON" or "SEED JSON". In
+	// one, $(PATH) is the JSON at that path of the cluster "c" before the first step.
 	steps []string
 	// refused is a part of the last step's error. The others must succeed.
 	refused string
@@ -30,6 +32,8 @@ type (
 	steps = []string
 	holds = map[string]string
 )
+
+var reference = regexp.MustCompile(`\$\([\w.]+\)`)
 
 func perform(e *containertest.Emulator, step string) (reply jsontree.Node, refusal string) {
 	verb, rest, _ := strings.Cut(step, " ")
@@ -63,7 +67,9 @@ func runExchanges(t *testing.T, exchanges []exchange) {
 				e = started(x.dialect)
 			}
 			var reply jsontree.Node
+			first := rig.Must(jsontree.Parse(rig.Must(e.Get("c"))))
 			for i, step := range x.steps {
+				step = reference.ReplaceAllStringFunc(step, func(path string) string { return jsontree.Format(jsontree.At(first, path[2:len(path)-1])) })
 				var refusal string
 				reply, refusal = perform(e, step)
 				if want := i == len(x.steps)-1 && x.refused != ""; want != (refusal != "") || want && !strings.Contains(refusal, x.refused) {

@@ -29,6 +29,12 @@ const (
 	OperationFails Fault = "operation-fails"
 	// ConnectionCut carries out the write and closes the connection unanswered.
 	ConnectionCut Fault = "connection-cut"
+	// ServerError carries out the write and answers 503. A client that repeats
+	// a create then gets 409.
+	ServerError Fault = "server-error"
+	// ClusterDegraded lets a cluster's create succeed, and leaves it with the
+	// status DEGRADED. It does no harm to other writes.
+	ClusterDegraded Fault = "cluster-degraded"
 	// PoolInError makes a create's operation fail, and leaves its pools behind
 	// with the status ERROR. For any other write it is OperationFails.
 	PoolInError Fault = "pool-in-error"
@@ -39,6 +45,8 @@ const (
 	PollOutage Fault = "poll-outage"
 	// PollNotFound carries out the write. The next poll gets 404.
 	PollNotFound Fault = "poll-not-found"
+	// PollUnauthenticated carries out the write. The next poll gets 401.
+	PollUnauthenticated Fault = "poll-unauthenticated"
 	// ReadFails carries out the write. The next read of a cluster or of its
 	// pools gets 403.
 	ReadFails Fault = "read-fails"
@@ -47,7 +55,7 @@ const (
 const outagePolls = 8
 
 // outages counts the reads that earlier writes' faults have yet to spoil.
-type outages struct{ unavailablePolls, lostPolls, deniedReads int }
+type outages struct{ unavailablePolls, unauthenticatedPolls, lostPolls, deniedReads int }
 
 func (o *outages) start(f Fault) {
 	switch f {
@@ -55,6 +63,8 @@ func (o *outages) start(f Fault) {
 		o.unavailablePolls = outagePolls
 	case PollNotFound:
 		o.lostPolls = 1
+	case PollUnauthenticated:
+		o.unauthenticatedPolls = 1
 	case ReadFails:
 		o.deniedReads = 1
 	default:
@@ -66,7 +76,10 @@ func (o *outages) poll(operation string) error {
 	switch {
 	case o.unavailablePolls > 0:
 		o.unavailablePolls--
-		return &refusal{code: http.StatusServiceUnavailable, status: "UNAVAILABLE", reason: "backendError", message: "The service is currently unavailable."}
+		return unavailable()
+	case o.unauthenticatedPolls > 0:
+		o.unauthenticatedPolls--
+		return &refusal{code: http.StatusUnauthorized, status: "UNAUTHENTICATED", reason: "authError", message: "Request had invalid authentication credentials."}
 	case o.lostPolls > 0:
 		o.lostPolls--
 		return notFound("operation " + operation)
@@ -101,7 +114,7 @@ func (f Fault) poolStatus() string {
 func (e *Emulator) Inject(faults ...Fault) error {
 	known := []Fault{
 		NoFault, Busy, BusyLegacy, BusyRepairing, QuotaExceeded, TooManyOperations, Denied, OperationFails, ConnectionCut,
-		PoolInError, PoolRunningWithError, PollOutage, PollNotFound, ReadFails,
+		ServerError, ClusterDegraded, PoolInError, PoolRunningWithError, PollOutage, PollNotFound, PollUnauthenticated, ReadFails,
 	}
 	for _, f := range faults {
 		if !slices.Contains(known, f) {

@@ -45,12 +45,28 @@ func TestFaults(t *testing.T) {
 		containertest.PoolRunningWithError: "200 RUNNING_WITH_ERROR, 200 RUNNING_WITH_ERROR",
 		containertest.PollOutage:           strings.Repeat("503, ", 8) + "200, 200 RUNNING, 200 RUNNING",
 		containertest.PollNotFound:         "404, 200, 200 RUNNING, 200 RUNNING",
+		containertest.PollUnauthenticated:  "401, 200, 200 RUNNING, 200 RUNNING",
+		containertest.ServerError:          "503 backendError: The service is currently unavailable.",
+		containertest.ClusterDegraded:      "200 RUNNING, 200 RUNNING",
 		containertest.ReadFails:            "403, 200 RUNNING",
 	} {
 		e := started()
 		rig.Check(t, e.Inject(fault))
 		if diff := cmp.Diff(want, createAndWatch(e)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", fault, diff)
+		}
+	}
+}
+
+func TestFaultsOfACluster(t *testing.T) {
+	for fault, want := range map[containertest.Fault]string{containertest.ServerError: "503 409 RUNNING", containertest.ClusterDegraded: "200 409 DEGRADED"} {
+		e := started()
+		rig.Check(t, e.Inject(fault))
+		first, _ := call(e, "POST", "clusters", `{"cluster": {"name": "k"}}`)
+		second, _ := call(e, "POST", "clusters", `{"cluster": {"name": "k"}}`)
+		_, held := call(e, "GET", "clusters/k", "")
+		if got := fmt.Sprint(first, second, " ", jsontree.At(held, "status")); got != want {
+			t.Errorf("%s: got %q, want %q", fault, got, want)
 		}
 	}
 }

@@ -82,9 +82,7 @@ func refreshNodeConfig(c *cluster, pool object) error {
 		}
 		config["effectiveCgroupMode"] = "EFFECTIVE_" + cmp.Or(jsontree.Get[string](config, "linuxNodeConfig.cgroupMode"), usual)
 	}
-	if confidential := jsontree.Get[object](config, "confidentialNodes"); confidential["enabled"] == true {
-		fill(confidential, object{"confidentialInstanceType": "SEV"})
-	}
+	fillConfidentialType(config)
 	if config["localSsdCount"] != nil && jsontree.Int(config, "ephemeralStorageLocalSsdConfig.localSsdCount") > 0 {
 		return invalid("Local SSDs and ephemeral storage on local SSDs cannot both be specified.")
 	}
@@ -104,10 +102,6 @@ func checkLinux(linux, held object, version string) error {
 		return invalid("Node pools with cgroupv1 is not supported from version 1.35.")
 	case swap["enabled"] != true && countSet(swap, "encryptionConfig", "bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile") > 0:
 		return invalid("Swap is disabled, no other swapConfig fields can be set.")
-	case countSet(swap, "bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile") > 1,
-		countSet(swap, "bootDiskProfile.swapSizeGib", "bootDiskProfile.swapSizePercent") > 1,
-		countSet(swap, "ephemeralLocalSsdProfile.swapSizeGib", "ephemeralLocalSsdProfile.swapSizePercent") > 1:
-		return tooManyOf("swapConfig")
 	case countSet(linux, "customNodeInit.initScript.gcsUri", "customNodeInit.initScript.gcpSecretManagerSecretUri") > 1:
 		return invalid("A node init script can have only one source.")
 	default:

@@ -62,13 +62,16 @@ func (e *Emulator) begin(c *call, w write) (object, error) {
 	}
 	e.outages.start(c.fault)
 	reply := op.body
-	if c.fault == PollOutage || c.fault == PollNotFound {
+	if c.fault == PollOutage || c.fault == PollNotFound || c.fault == PollUnauthenticated {
 		// The client is told that the operation is running, so that it has to poll.
 		reply = maps.Clone(reply)
 	}
 	held.running = op
 	if op.polls == 0 {
 		op.advance()
+	}
+	if c.fault == ServerError {
+		return nil, unavailable()
 	}
 	return reply, err
 }
@@ -94,7 +97,10 @@ func (e *Emulator) target(c *call, w write) (*cluster, error) {
 func (e *Emulator) try(c *call, w write, held *cluster) (*cluster, error) {
 	attempt, draft := *c, held.draft()
 	attempt.body = jsontree.Copy(c.body)
-	return draft, w.apply(e, &attempt, draft)
+	if err := w.apply(e, &attempt, draft); err != nil {
+		return nil, err
+	}
+	return draft, checkNeeds(e.clusterNeeds(), held.body, draft.body)
 }
 
 func (e *Emulator) commit(c *call, w write, held *cluster) error {
@@ -107,7 +113,7 @@ func (e *Emulator) commit(c *call, w write, held *cluster) error {
 	case held.body == nil:
 		e.clusters = append(e.clusters, held)
 	}
-	held.body, held.hidden = draft.body, draft.hidden
+	held.body, held.hidden, held.dormant = draft.body, draft.hidden, draft.dormant
 	return nil
 }
 

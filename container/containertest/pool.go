@@ -3,12 +3,19 @@ package containertest
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
+
+	beta "google.golang.org/api/container/v1beta1"
 
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-const maxPoolName = 40
+const (
+	maxPoolName = 40
+	// maxPools bounds the work and memory of one request. GKE states no such limit.
+	maxPools = 1000
+)
 
 // poolFacts is what GKE knows of a pool and its description does not say.
 type poolFacts struct {
@@ -16,6 +23,8 @@ type poolFacts struct {
 	taintsGPUs bool
 	// customImage is whether the user chose the image, which then no longer follows the version.
 	customImage bool
+	// enforcesPolicy is whether the nodes still enforce a network policy that was turned off.
+	enforcesPolicy bool
 	// size is the number of nodes in each zone.
 	size int64
 }
@@ -69,15 +78,22 @@ func (e *Emulator) createPool(at *call, c *cluster) error {
 	if err := c.allowPoolCalls(); err != nil {
 		return err
 	}
-	return e.addPool(at, c, jsontree.Ensure(at.body, "nodePool"))
+	pool := jsontree.Ensure(at.body, "nodePool")
+	dropOutputs(reflect.TypeFor[beta.NodePool](), pool)
+	return e.addPool(at, c, pool, slices.ContainsFunc(c.pools(), func(other node) bool { return !hasGPUs(other) }))
 }
 
-func (e *Emulator) addPool(at *call, c *cluster, pool object) (err error) {
+// addPool adds a pool to a cluster. besidePlain is whether that has a pool without
+// GPUs: GKE leaves a GPU pool untainted unless system pods have somewhere else to go.
+func (e *Emulator) addPool(at *call, c *cluster, pool object, besidePlain bool) (err error) {
 	name := jsontree.Get[string](pool, "name")
-	if !validName.MatchString(name) || len(name) > maxPoolName {
+	switch _, taken := c.hidden[name]; {
+	case !validName.MatchString(name) || len(name) > maxPoolName:
 		return invalid("Node_pool.name %q is not a valid name of at most %d characters.", name, maxPoolName)
-	} else if c.poolIndex(name) >= 0 {
+	case taken:
 		return alreadyExists("clusters/" + at.name + "/nodePools/" + name)
+	case len(c.pools()) >= maxPools:
+		return invalid("The emulator holds at most %d node pools in a cluster.", maxPools)
 	}
 	if pool["version"], err = c.nodeVersion(jsontree.Get[string](pool, "version")); err != nil {
 		return err
@@ -102,7 +118,7 @@ func (e *Emulator) addPool(at *call, c *cluster, pool object) (err error) {
 	}
 
 	config := jsontree.Ensure(pool, "config")
-	c.hidden[name] = poolFacts{taintsGPUs: c.hasPlainPoolBesides(name), customImage: len(jsontree.Get[object](config, "nodeImageConfig")) > 0}
+	c.hidden[name] = poolFacts{taintsGPUs: besidePlain, customImage: len(jsontree.Get[object](config, "nodeImageConfig")) > 0}
 	c.body["nodePools"] = append(c.pools(), pool)
 	// Each step reads what the earlier ones filled in. The first error is the answer.
 	return cmp.Or(

@@ -132,6 +132,7 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 		e.setWorkloadMetadata(config, block)
 	case "nodeVersion":
 		pool["version"], err = c.nodeVersion(jsontree.Get[string](sent, name))
+		c.note(pool, func(facts *poolFacts) { facts.enforcesPolicy = false })
 	case "locations":
 		e.setLocations(at, pool, jsontree.Get[list](sent, name))
 	case "nodeNetworkConfig":

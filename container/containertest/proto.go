@@ -2,6 +2,7 @@ package containertest
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"reflect"
@@ -9,20 +10,19 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-var (
-	durationSyntax = regexp.MustCompile(`^(-?\d{1,12})(?:\.(\d{1,9}))?s$`)
-	// unspecified matches the zero of the enums that are not checked.
-	unspecified = regexp.MustCompile(`^[A-Z0-9_]*UNSPECIFIED$`)
-)
+var durationSyntax = regexp.MustCompile(`^(-?\d{1,12})(?:\.(\d{1,9}))?s$`)
 
 // parser reads JSON as a proto3 server does.
 type parser struct {
 	// keepUnknown stores a field or an enum value that the client lacks, as it is.
 	keepUnknown bool
+	// exactNumbers takes a number only as a reply spells it. A request may quote any number, or none.
+	exactNumbers bool
 }
 
 func (e *Emulator) parser() parser { return parser{keepUnknown: e.speaks(NewerAPI)} }
@@ -34,23 +34,24 @@ func (p parser) message(message reflect.Type, n node, path string) (object, erro
 	if !ok {
 		return nil, badValue(path, n)
 	}
-	held := object{}
+	held, fields := object{}, fieldsOf(message)
+	var oneofs []string
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		f, ok := fieldsOf(message)[name]
+		f, ok := fields[name]
 		switch {
 		case !ok && !p.keepUnknown:
 			return nil, invalid("Invalid JSON payload received. Unknown name %q at '%s': Cannot find field.", name, path)
-		case sent[name] == nil:
+		case sent[name] == nil, f.values != nil && sent[name] == "":
 			continue
 		case !ok:
 			held[name] = sent[name]
 			continue
+		case slices.Contains(oneofs, f.oneof):
+			return nil, invalid("Invalid value at '%s' (oneof), oneof field '%s' is already set. Cannot set '%s'", path, f.oneof, name)
+		case f.oneof != "":
+			oneofs = append(oneofs, f.oneof)
 		}
-		at := strings.TrimPrefix(path+"."+name, ".")
-		value, zero, err := p.value(f.Type, f.quoted, sent[name], at)
-		if text, ok := value.(string); ok && err == nil && !f.quoted {
-			value, zero, err = p.text(f, text, at)
-		}
+		value, zero, err := p.value(f, sent[name], strings.TrimPrefix(path+"."+name, "."))
 		if err != nil {
 			return nil, err
 		}
@@ -61,30 +62,32 @@ func (p parser) message(message reflect.Type, n node, path string) (object, erro
 	return held, nil
 }
 
-func (p parser) value(t reflect.Type, quoted bool, n node, path string) (value node, zero bool, err error) {
-	switch t.Kind() {
+func (p parser) value(f field, n node, path string) (value node, zero bool, err error) {
+	text, isText := n.(string)
+	switch f.Kind() {
 	case reflect.Pointer:
-		if t.Elem().Kind() != reflect.Struct {
-			return p.value(t.Elem(), quoted, n, path)
-		}
-		value, err = p.message(t.Elem(), n, path)
-		return value, false, err
+		f.Type = f.Elem()
+		return p.value(f, n, path)
 	case reflect.Slice, reflect.Map:
-		return p.collection(t, n, path)
+		return p.collection(f, n, path)
 	case reflect.Bool:
 		if b, ok := n.(bool); ok {
 			return b, !b, nil
 		}
 	case reflect.String:
-		if text, ok := n.(string); ok {
-			return text, text == "", nil
+		if isText {
+			return p.text(f, text, path)
 		}
 	case reflect.Int64, reflect.Uint64, reflect.Float64:
-		if value, zero, ok := parseNumber(t.Kind(), quoted, strings.Trim(jsontree.Format(n), `"`)); ok {
+		if p.exactNumbers && isText != f.quoted {
+			spelling := map[bool]string{true: "in quotes", false: "without quotes"}[f.quoted]
+			return nil, false, invalid("Invalid value at '%s': %.80s. GKE gives this field as a number %s.", path, jsontree.Format(n), spelling)
+		}
+		if value, zero, ok := parseNumber(f.Kind(), f.quoted, strings.Trim(jsontree.Format(n), `"`)); ok {
 			return value, zero, nil
 		}
 	case reflect.Struct:
-		value, err = p.message(t, n, path)
+		value, err = p.message(f.Type, n, path)
 		return value, false, err
 	default:
 		return n, false, nil
@@ -92,22 +95,23 @@ func (p parser) value(t reflect.Type, quoted bool, n node, path string) (value n
 	return nil, false, badValue(path, n)
 }
 
-func (p parser) collection(t reflect.Type, n node, path string) (node, bool, error) {
+func (p parser) collection(f field, n node, path string) (node, bool, error) {
 	var err error
-	if sent, ok := n.(list); ok && t.Kind() == reflect.Slice {
+	element := field{Type: f.Elem(), traits: f.traits}
+	if sent, ok := n.(list); ok && f.Kind() == reflect.Slice {
 		held := make(list, len(sent))
 		for i := 0; i < len(sent) && err == nil; i++ {
-			held[i], _, err = p.value(t.Elem(), false, sent[i], path+"["+strconv.Itoa(i)+"]")
+			held[i], _, err = p.value(element, sent[i], path+"["+strconv.Itoa(i)+"]")
 		}
 		return held, len(held) == 0, err
 	}
 	sent, ok := n.(object)
-	if !ok || t.Kind() != reflect.Map {
+	if !ok || f.Kind() != reflect.Map {
 		return nil, false, badValue(path, n)
 	}
 	held := object{}
-	for key, value := range sent {
-		if held[key], _, err = p.value(t.Elem(), false, value, path); err != nil {
+	for _, key := range slices.Sorted(maps.Keys(sent)) {
+		if held[key], _, err = p.value(element, sent[key], path+"["+strconv.Quote(key)+"]"); err != nil {
 			return nil, false, err
 		}
 	}
@@ -133,8 +137,14 @@ func (p parser) text(f field, text, path string) (node, bool, error) {
 	switch {
 	case f.duration:
 		return parseDuration(text, path)
-	case f.values == nil || text == "":
-		return text, text == "" || unspecified.MatchString(text), nil
+	case f.timestamp:
+		t, err := time.Parse(time.RFC3339Nano, text)
+		if err != nil {
+			return nil, false, invalid("Invalid value at '%s' (type.googleapis.com/google.protobuf.Timestamp): %.80q must be an RFC 3339 time.", path, text)
+		}
+		return t.UTC().Format("2006-01-02T15:04:05") + decimals(fmt.Sprintf("%09d", t.Nanosecond())) + "Z", false, nil
+	case f.values == nil:
+		return text, text == "", nil
 	case !slices.Contains(f.values, text) && !p.keepUnknown:
 		return nil, false, badValue(path, text)
 	default:
@@ -148,12 +158,16 @@ func parseDuration(text, path string) (node, bool, error) {
 		return nil, false, invalid("Invalid value at '%s' (type.googleapis.com/google.protobuf.Duration): %q must be seconds that end in 's'.", path, text)
 	}
 	seconds, _ := strconv.ParseInt(m[1], 10, 64)
-	// The canonical form has 0, 3, 6 or 9 decimals.
-	decimals := (m[2] + "000000000")[:9]
-	for strings.HasSuffix(decimals, "000") {
-		decimals = decimals[:len(decimals)-3]
+	return strconv.FormatInt(seconds, 10) + decimals(m[2]) + "s", false, nil
+}
+
+// decimals spells the digits of a second's fraction in canonical form, which has 0, 3, 6 or 9 of them.
+func decimals(fraction string) string {
+	fraction = (fraction + "000000000")[:9]
+	for strings.HasSuffix(fraction, "000") {
+		fraction = fraction[:len(fraction)-3]
 	}
-	return strings.TrimSuffix(strconv.FormatInt(seconds, 10)+"."+decimals, ".") + "s", false, nil
+	return strings.TrimSuffix("."+fraction, ".")
 }
 
 func badValue(path string, n node) error {

@@ -18,11 +18,6 @@ func invalid(format string, args ...any) error {
 	return &refusal{code: http.StatusBadRequest, status: "INVALID_ARGUMENT", reason: "badRequest", message: fmt.Sprintf(format, args...)}
 }
 
-// tooManyOf refuses a message that has more than one member of a oneof.
-func tooManyOf(message string) error {
-	return invalid("Invalid value in %s (oneof): more than one field is set.", message)
-}
-
 func notFound(what string) error {
 	return &refusal{code: http.StatusNotFound, status: "NOT_FOUND", reason: "notFound", message: "Not found: " + what + "."}
 }
@@ -33,6 +28,14 @@ func alreadyExists(what string) error {
 
 func failedPrecondition(message string) *refusal {
 	return &refusal{code: http.StatusBadRequest, status: "FAILED_PRECONDITION", reason: "failedPrecondition", message: message}
+}
+
+func aborted(message string) error {
+	return &refusal{code: http.StatusConflict, status: "ABORTED", reason: "aborted", message: message}
+}
+
+func unavailable() error {
+	return &refusal{code: http.StatusServiceUnavailable, status: "UNAVAILABLE", reason: "backendError", message: "The service is currently unavailable."}
 }
 
 func busy(operation string) error {

@@ -54,13 +54,13 @@ var writes = map[string]write{
 	"POST clusters/*:setLegacyAbac": method[gke.SetLegacyAbacRequest, beta.SetLegacyAbacRequest](
 		"UPDATE_CLUSTER", (*Emulator).setLegacyAbac),
 	"POST clusters/*:setMaintenancePolicy": method[gke.SetMaintenancePolicyRequest, beta.SetMaintenancePolicyRequest](
-		"SET_MAINTENANCE_POLICY", (*Emulator).setMaintenancePolicy),
+		"UPDATE_CLUSTER", (*Emulator).setMaintenancePolicy),
 	"POST clusters/*:setMasterAuth": method[gke.SetMasterAuthRequest, beta.SetMasterAuthRequest](
 		"SET_MASTER_AUTH", (*Emulator).setMasterAuth),
 	"POST clusters/*:setNetworkPolicy": method[gke.SetNetworkPolicyRequest, beta.SetNetworkPolicyRequest](
 		"SET_NETWORK_POLICY", (*Emulator).setNetworkPolicy),
 	"POST clusters/*:setResourceLabels": method[gke.SetLabelsRequest, beta.SetLabelsRequest](
-		"SET_LABELS", (*Emulator).setResourceLabels),
+		"UPDATE_CLUSTER", (*Emulator).setResourceLabels),
 
 	"POST clusters/*/nodePools":     method[gke.CreateNodePoolRequest, beta.CreateNodePoolRequest]("CREATE_NODE_POOL", (*Emulator).createPool),
 	"PUT clusters/*/nodePools/*":    method[gke.UpdateNodePoolRequest, beta.UpdateNodePoolRequest]("UPGRADE_NODES", (*Emulator).updatePool),
@@ -105,10 +105,9 @@ func (e *Emulator) route(c *call, path string) (object, error) {
 	case "operations/*":
 		return e.poll(c)
 	case "clusters":
-		return e.withNodeMetadata(c, e.listClusters(c)), nil
+		return e.listClusters(c), nil
 	case "clusters/*", "clusters/*/nodePools", "clusters/*/nodePools/*":
-		reply, err := e.get(c, m[6] != "")
-		return e.withNodeMetadata(c, reply), err
+		return e.get(c, m[6] != "")
 	default:
 		return nil, noRoute
 	}
@@ -175,11 +174,12 @@ func (e *Emulator) get(c *call, pools bool) (object, error) {
 	case err != nil:
 		return nil, err
 	case !pools:
-		return held.view(), nil
+		return c.showCluster(held), nil
 	case c.pool != "":
-		return held.pool(c.pool)
+		pool, err := held.pool(c.pool)
+		return c.showPool(pool), err
 	default:
-		return listing("nodePools", held.pools()), held.allowPoolCalls()
+		return listing("nodePools", c.showPools(held.pools())), held.allowPoolCalls()
 	}
 }
 
@@ -187,7 +187,7 @@ func (e *Emulator) listClusters(c *call) object {
 	var views list
 	for _, held := range e.clusters {
 		if held.in(c) {
-			views = append(views, held.view())
+			views = append(views, c.showCluster(held))
 		}
 	}
 	return listing("clusters", views)

@@ -47,12 +47,6 @@ func ownTaints(c *cluster, pool object) list {
 	return taints
 }
 
-// hasPlainPoolBesides reports whether another pool has no GPUs. GKE leaves a GPU
-// pool untainted unless system pods have somewhere else to go.
-func (c *cluster) hasPlainPoolBesides(name string) bool {
-	return slices.ContainsFunc(c.pools(), func(other node) bool { return jsontree.At(other, "name") != name && !hasGPUs(other) })
-}
-
 func hasGPUs(pool node) bool { return len(jsontree.Get[list](pool, "config.accelerators")) > 0 }
 
 func usesGVisor(config node) bool {

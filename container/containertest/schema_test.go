@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,8 +12,8 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-// TestListsMatchTheDiscoveryDocument catches a misspelt entry, and one that a newer client outdates.
-func TestListsMatchTheDiscoveryDocument(t *testing.T) {
+// TestTraitsMatchTheDiscoveryDocument fails when a newer client calls for go generate.
+func TestTraitsMatchTheDiscoveryDocument(t *testing.T) {
 	dir, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.Dir}}", "google.golang.org/api/container/v1beta1").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -28,27 +27,21 @@ func TestListsMatchTheDiscoveryDocument(t *testing.T) {
 		t.Fatal(err)
 	}
 	schemas := jsontree.Get[object](document, "schemas")
-	for message, names := range presence {
-		for _, name := range names {
-			if jsontree.At(schemas, message+".properties."+name) == nil {
-				t.Errorf("the API has no %s.%s", message, name)
-			}
-		}
-	}
-	for path, values := range enums {
-		var want []string
-		for _, value := range jsontree.Get[list](schemas, strings.Replace(path, ".", ".properties.", 1)+".enum") {
-			want = append(want, jsontree.Get[string](value, ""))
-		}
-		if diff := cmp.Diff(want, strings.Fields(values)); diff != "" {
-			t.Errorf("%s (-API +listed):\n%s", path, diff)
-		}
-	}
 	for message := range schemas {
 		for name, property := range jsontree.Get[object](schemas, message+".properties") {
-			// An event is never part of a request.
-			if is := jsontree.At(property, "format") == "google-duration"; is != slices.Contains(durations, name) && !strings.HasSuffix(message, "Event") {
-				t.Errorf("%s.%s is a Duration: %t", message, name, is)
+			got := traitsOf[message+"."+name]
+			// Presence and oneofs are in the protos alone.
+			want := traits{
+				hasPresence: got.hasPresence, oneof: got.oneof, output: jsontree.Get[bool](property, "readOnly"),
+				duration: jsontree.At(property, "format") == "google-duration", timestamp: jsontree.At(property, "format") == "google-datetime",
+			}
+			for _, path := range []string{"enum", "items.enum"} {
+				for _, value := range jsontree.Get[list](property, path) {
+					want.values = append(want.values, jsontree.Get[string](value, ""))
+				}
+			}
+			if diff := cmp.Diff(want, got, cmp.AllowUnexported(traits{})); diff != "" {
+				t.Errorf("%s.%s is out of date; run go generate (-API +generated):\n%s", message, name, diff)
 			}
 		}
 	}

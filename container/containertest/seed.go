@@ -1,6 +1,7 @@
 package containertest
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -38,7 +39,10 @@ func (e *Emulator) Seed(description []byte) error {
 		if !validName.MatchString(name) || c.body["config"] != nil {
 			return fmt.Errorf("the seed is not a cluster with a valid name (%q)", name)
 		}
-		if _, err := e.parser().message(reflect.TypeFor[beta.Cluster](), modelled(c.body), ""); err != nil {
+		// A seed is served as it is, so a value of the wrong type would fail in the client, far from its cause.
+		_, wrongType := parser{keepUnknown: true, exactNumbers: true}.message(reflect.TypeFor[beta.Cluster](), c.body, "")
+		_, wrongName := e.parser().message(reflect.TypeFor[beta.Cluster](), modelled(c.body), "")
+		if err := cmp.Or(wrongType, wrongName); err != nil {
 			return fmt.Errorf("seeding %s: %w", name, err)
 		}
 		if slices.ContainsFunc(clusters, func(other *cluster) bool {
@@ -67,7 +71,7 @@ func (c *cluster) adopt(pool object) {
 }
 
 // modelled returns the parts of a seed that the emulator computes with. Only
-// those are checked, so that a newer gcloud's other fields do no harm.
+// their names are checked, so that a newer gcloud's other fields do no harm.
 func modelled(seed object) object {
 	part := object{}
 	for key, value := range seed {

@@ -40,6 +40,26 @@ func fillDeep(message, defaults object) {
 	}
 }
 
+// mergeDeep sets every field of sent in message, and keeps the others at any depth.
+func mergeDeep(message, sent object) {
+	for key, value := range sent {
+		if nested, ok := value.(object); ok {
+			mergeDeep(jsontree.Ensure(message, key), nested)
+		} else {
+			message[key] = value
+		}
+	}
+}
+
+// assign sets the field at a path, or removes it if the value is nil.
+func assign(message object, path string, value node) {
+	if parent, key := splitPath(path); value == nil {
+		delete(jsontree.Get[object](message, parent), key)
+	} else {
+		jsontree.Ensure(message, parent)[key] = value
+	}
+}
+
 // setFlag sets a bool that has no presence, and so is left out when false.
 func setFlag(message object, key string, on bool) {
 	if message[key] = true; !on {

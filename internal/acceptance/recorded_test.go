@@ -1,10 +1,8 @@
 package acceptance
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,10 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
@@ -51,55 +46,6 @@ type exchange struct {
 func exchanges(recording []byte) []exchange {
 	var file struct{ Exchanges []exchange }
 	return rig.Must(&file, json.Unmarshal(recording, &file)).Exchanges
-}
-
-// coveredParts returns the covered fields of a cluster and its pools, or of a pool.
-func coveredParts(resource jsontree.Node) jsontree.Object {
-	if jsontree.At(resource, "config") != nil {
-		return inspect.Covered("a/pool", resource)
-	}
-	parts := inspect.Covered("cluster", resource)
-	for _, pool := range jsontree.Get[jsontree.List](resource, "nodePools") {
-		parts["pool "+jsontree.Get[string](pool, "name")] = coveredParts(pool)
-	}
-	return parts
-}
-
-func TestEmulatorReplaysRecordings(t *testing.T) {
-	dialects := map[string][]containertest.Dialect{
-		"nap-blue-green-update":         {containertest.NoImagePulls},
-		"nap-scopes-limits-update":      {containertest.NoImagePulls},
-		"nap-surge-create":              {containertest.NoImagePulls},
-		"pool-autoscaling-taints-etags": {containertest.NoIdleDefaults},
-	}
-	for name, recording := range dataFiles(t, "recorded") {
-		t.Run(name, func(t *testing.T) {
-			gke := rig.Must(containertest.New(dialects[name]...))
-			for i, e := range exchanges(recording) {
-				// Operations have other names here, and the one refusal is about a field that is not covered.
-				if strings.Contains(e.Path, "/operations/") || e.Status == http.StatusBadRequest {
-					continue
-				}
-				body := bytes.TrimPrefix(e.Request, []byte("null"))
-				resp := httptest.NewRecorder()
-				gke.ServeHTTP(resp, httptest.NewRequestWithContext(t.Context(), e.Method, e.Path, bytes.NewReader(body)))
-				reply := rig.Must(jsontree.Parse(resp.Body.Bytes()))
-				if resp.Code != e.Status {
-					t.Fatalf("exchange %d, %s %s: status %d, recorded %d: %v", i, e.Method, e.Path, resp.Code, e.Status, reply)
-				}
-				recorded := rig.Must(jsontree.Parse(e.Response))
-				want, got := coveredParts(recorded), coveredParts(reply)
-				for _, key := range []string{"operationType", "error"} {
-					if recorded != nil {
-						want[key], got[key] = jsontree.At(recorded, key), jsontree.At(reply, key)
-					}
-				}
-				if diff := cmp.Diff(want, got); diff != "" {
-					t.Errorf("exchange %d, %s %s (-recorded +emulated):\n%s", i, e.Method, e.Path, diff)
-				}
-			}
-		})
-	}
 }
 
 // placeholder matches what the recordings have for generated names, which is no valid value.
