@@ -75,6 +75,11 @@ func (e *Emulator) setClusterAutoscaling(c *cluster, sent object) error {
 	provisioning := next["enableNodeAutoprovisioning"] != nil
 	limits := e.ordered(jsontree.Get[list](next, "resourceLimits"), "resourceType")
 	e.ordered(jsontree.Get[list](next, "autoprovisioningLocations"), "")
+	for _, limit := range limits {
+		if resource := jsontree.Get[string](limit, "resourceType"); !validName.MatchString(resource) {
+			return invalid("The resource type %q is not cpu, memory or the name of an accelerator.", resource)
+		}
+	}
 	for _, resource := range []node{"cpu", "memory"} {
 		if provisioning && !slices.ContainsFunc(limits, func(limit node) bool { return jsontree.At(limit, "resourceType") == resource }) {
 			return invalid("Resource limits for cpu, memory must be specified when enabling node autoprovisioning.")
@@ -118,6 +123,9 @@ func makeAutopilot(autoscaling object, creating bool) {
 }
 
 func (e *Emulator) fillPoolDefaults(c *cluster, defaults object) error {
+	if err := checkScopes(defaults); err != nil {
+		return err
+	}
 	granted := jsontree.Get[list](defaults, "oauthScopes")
 	switch {
 	case granted == nil && defaults["serviceAccount"] != nil:
@@ -137,21 +145,9 @@ func (e *Emulator) fillPoolDefaults(c *cluster, defaults object) error {
 		delete(defaults, "minCpuPlatform")
 	}
 	if upgrade := jsontree.Get[object](defaults, "upgradeSettings"); upgrade != nil {
-		return fillUpgradeSettings(upgrade)
-	}
-	return nil
-}
-
-func fillUpgradeSettings(upgrade object) error {
-	if upgrade["strategy"] == nil || upgrade["strategy"] == "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED" {
-		upgrade["strategy"] = "SURGE"
-	}
-	blueGreen := jsontree.Get[object](upgrade, "blueGreenSettings")
-	switch {
-	case upgrade["strategy"] == "BLUE_GREEN" && (upgrade["maxSurge"] != nil || upgrade["maxUnavailable"] != nil):
-		return invalid("Surge settings need the SURGE strategy.")
-	case len(blueGreen) == 0 && upgrade["strategy"] == "SURGE":
-		delete(upgrade, "blueGreenSettings")
+		if fillStrategy(upgrade); upgrade["strategy"] == "BLUE_GREEN" && hasSurge(upgrade) {
+			return invalid("Surge settings need the SURGE strategy.")
+		}
 	}
 	return nil
 }

@@ -17,10 +17,10 @@ func TestClusterAutoscaling(t *testing.T) {
 			`{"strategy": "BLUE_GREEN", "blueGreenSettings": {"standardRolloutPolicy": {"` + size + `": 0}}}}`)}
 	}
 	scoped := func(monitoring string) steps {
-		return steps{newCluster(`"monitoringService": "` + monitoring + `", "autoscaling": {"autoprovisioningNodePoolDefaults": {"oauthScopes": ["a"]}}`)}
+		return steps{newCluster(`"monitoringService": "` + monitoring + `", "autoscaling": {"autoprovisioningNodePoolDefaults": {"oauthScopes": ["https://a"]}}`)}
 	}
 	added := func(scope string) holds {
-		return holds{"k " + defaults + ".oauthScopes": `["a","` + authURL + scope + `"]`}
+		return holds{"k " + defaults + ".oauthScopes": `["https://a","` + authURL + scope + `"]`}
 	}
 	runExchanges(t, []exchange{
 		{name: "scopes with monitoring", steps: scoped("monitoring.googleapis.com/kubernetes"), holds: added("monitoring")},

@@ -97,6 +97,9 @@ func (e *Emulator) createCluster(at *call, c *cluster) error {
 		return invalid("Cluster.name %q is not a valid name.", at.name)
 	}
 	c.body = jsontree.Ensure(at.body, "cluster")
+	if c.autopilot() && zone.MatchString(at.location) && e.speaks(RegionalAutopilot) {
+		return invalid("Autopilot clusters must be regional clusters.")
+	}
 	dropOutputs(reflect.TypeFor[beta.Cluster](), c.body)
 	if err := e.describe(at, c); err != nil {
 		return err
@@ -122,11 +125,15 @@ func (e *Emulator) createFirstPools(at *call, c *cluster) error {
 	if len(pools) > 0 && len(jsontree.Get[object](c.body, "nodeConfig")) > 0 {
 		return invalid("It's invalid to specify both cluster.node_config and a node pool. Please only provide a node pool.")
 	}
-	if len(pools) == 0 {
+	if len(pools) == 0 && (c.autopilot() || c.body["initialNodeCount"] != nil || !e.speaks(PoollessClusters)) {
 		pool := object{"name": "default-pool"}
 		fill(pool, object{"config": c.body["nodeConfig"], "initialNodeCount": c.body["initialNodeCount"]})
 		if c.autopilot() {
 			pool["autoscaling"] = object{"enabled": true, "autoprovisioned": true, "maxNodeCount": 1000}
+			// Autopilot ignores the account and scopes of nodeConfig.
+			for _, name := range []string{"serviceAccount", "oauthScopes"} {
+				assign(pool, "config."+name, jsontree.Copy(jsontree.At(c.body, "autoscaling."+poolDefaults+"."+name)))
+			}
 		}
 		pools = list{pool}
 	}

@@ -56,6 +56,8 @@ func TestNewClusters(t *testing.T) {
 		{name: "routes and aliases", steps: steps{newCluster(`"ipAllocationPolicy": {"useRoutes": true, "useIpAliases": true}`)}, refused: "cannot both"},
 		{name: "both names of the pod block", steps: steps{newCluster(`"clusterIpv4Cidr": "/16", "ipAllocationPolicy": {"clusterIpv4CidrBlock": "/16"}`)}, refused: "must be blank"},
 		{name: "subsetting", dialect: containertest.SubsettingOn, holds: holds{"c networkConfig.enableL4ilbSubsetting": "true"}},
+		{name: "no node count", dialect: containertest.PoollessClusters, steps: steps{newCluster(`"nodeConfig": {"spot": true}`)},
+			holds: holds{"k nodePools": "null", "k nodeConfig": "null"}},
 		{name: "other zones alone", steps: steps{newCluster(`"locations": ["us-central1-b"]`)}, refused: "primary zone"},
 		{name: "a pool above its control plane", steps: steps{newPool(`"version": "1.36"`)}, refused: "greater version than master"},
 	})
@@ -135,6 +137,10 @@ func TestEveryUpdateFieldIsTaken(t *testing.T) {
 			switch name {
 			case "-", "etag", "name", "projectId", "zone", "clusterId", "nodePoolId", "desiredNodePoolId", "nodes", "nodeConfigUpdateMode":
 				continue
+			case "image", "imageProject":
+				value += `, "imageType": "CUSTOM_CONTAINERD"`
+			case "desiredImage", "desiredImageProject":
+				value += `, "desiredImageType": "CUSTOM_CONTAINERD"`
 			case "accelerators":
 				value = `[{"acceleratorType": "a", "acceleratorCount": 1}]`
 			case "maxRunDuration", "consolidationDelay":
@@ -195,6 +201,11 @@ func TestAutopilotKeepsItsSettings(t *testing.T) {
 			"k initialNodeCount": "null", "k locations.3": `"us-central1-f"`, "k clusterIpv4Cidr": `"10.112.0.0/17"`,
 			"k monitoringConfig.advancedDatapathObservabilityConfig": `{"enableMetrics":true}`, "k rbacBindingConfig.enableInsecureBindingSystemAuthenticated": "false",
 		}},
+		{name: "in a zone", dialect: containertest.RegionalAutopilot, steps: steps{create}, refused: "must be regional"},
+		{name: "the account of nodeConfig", steps: steps{newCluster(`"autopilot": {"enabled": true}, "nodeConfig": {"serviceAccount": "a@p"}`)},
+			holds: holds{"k/default-pool config.serviceAccount": `"default"`}},
+		{name: "the account of auto-provisioning", holds: holds{"k/default-pool config.serviceAccount": `"a@p"`},
+			steps: steps{newCluster(`"autopilot": {"enabled": true}, "autoscaling": {"autoprovisioningNodePoolDefaults": {"serviceAccount": "a@p"}}`)}},
 		{name: "on create", steps: steps{newCluster(`"autopilot": {"enabled": true}, "shieldedNodes": {}`)}, refused: "shieldedNodes"},
 		{name: "an add-on", steps: steps{create, updateK(`"desiredAddonsConfig": {"dnsCacheConfig": {}}`)}, refused: "dnsCacheConfig"},
 		{name: "the channel", steps: steps{create, updateK(`"desiredReleaseChannel": {}`)}, refused: "release channel"},

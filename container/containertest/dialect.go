@@ -39,6 +39,11 @@ const (
 	NoGoogleAccess Dialect = "no-google-access"
 	// SubsettingOn turns on L4 subsetting in every new cluster.
 	SubsettingOn Dialect = "subsetting-on"
+	// RegionalAutopilot refuses an Autopilot cluster in a zone, as GKE does.
+	RegionalAutopilot Dialect = "regional-autopilot"
+	// PoollessClusters makes no default pool for a Standard cluster without an
+	// initialNodeCount, as documented for the versions that take such a request.
+	PoollessClusters Dialect = "poolless-clusters"
 )
 
 // The dialects for what is unknown.
@@ -78,8 +83,8 @@ const (
 	// MachineExtras fills in the GPU, gVNIC and placement policy that go with an
 	// accelerator-optimised machine type.
 	MachineExtras Dialect = "machine-extras"
-	// IgnoredUpdates accepts and ignores an update of a pool's accelerators,
-	// flex-start, run duration, queued provisioning or confidential instance type.
+	// IgnoredUpdates accepts and ignores an update of a pool's flex-start, run
+	// duration, queued provisioning or accelerators, but for their driver and sharing.
 	IgnoredUpdates Dialect = "ignored-updates"
 	// SparseReplies leaves out of a new pool its best-effort provisioning, a
 	// STANDARD performance monitoring unit, an affinity for any reservation, and
@@ -118,6 +123,10 @@ const (
 	PlainEncryption Dialect = "plain-encryption"
 	// MetricsNeedLogs refuses to have logging off while system metrics are on.
 	MetricsNeedLogs Dialect = "metrics-need-logs"
+	// StrictSurge refuses a pool's SURGE strategy with neither of its counts.
+	StrictSurge Dialect = "strict-surge"
+	// EagerAutoscaler brings a resized pool back within its autoscaling limits at once.
+	EagerAutoscaler Dialect = "eager-autoscaler"
 )
 
 // Dialects lists every dialect.
@@ -129,5 +138,6 @@ func Dialects() []Dialect {
 		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups, SparseReplies, ReversedBlocks, NodeMetadataWins,
 		NoGoogleAccess, SubsettingOn, MergedSettings, StrictAutopilot, FixedDataplane, StrictGoogleAccess, KeptEndpoints,
 		StrictMaintenance, OneWayZones, LingeringPolicy, PlainEncryption, MetricsNeedLogs,
+		RegionalAutopilot, PoollessClusters, StrictSurge, EagerAutoscaler,
 	}
 }

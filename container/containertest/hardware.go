@@ -91,6 +91,24 @@ func setAccelerators(pool object, sent list) error {
 	return nil
 }
 
+// updateAccelerators is setAccelerators. Only a change of the driver or of sharing is known to take effect.
+func (e *Emulator) updateAccelerators(pool object, sent list) error {
+	if !e.speaks(IgnoredUpdates) {
+		return setAccelerators(pool, sent)
+	}
+	held := jsontree.Get[list](pool, "config.accelerators")
+	for _, gpu := range held {
+		for _, asked := range sent {
+			if jsontree.At(asked, "acceleratorType") == jsontree.At(gpu, "acceleratorType") {
+				for _, name := range []string{"gpuDriverInstallationConfig", "gpuSharingConfig"} {
+					assign(jsontree.Get[object](gpu, ""), name, jsontree.At(asked, name))
+				}
+			}
+		}
+	}
+	return setAccelerators(pool, held)
+}
+
 // setBootDisk takes the disk's size and type from either of their names in
 // sent, and stores them under both. One that sent has under neither stays.
 func setBootDisk(config, sent object) error {

@@ -17,7 +17,7 @@ const (
 	maxManagerTags   = 5
 )
 
-var reservedMetadata = strings.Fields(`cluster-location cluster-name cluster-uid configure-sh containerd-configure-sh enable-oslogin
+var reservedMetadata = strings.Fields(`cluster-location cluster-name cluster-uid configure-sh containerd-configure-sh enable-oslogin enable-os-login
 	gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy instance-template kube-env startup-script user-data
 	disable-address-manager windows-startup-script-ps1 common-psm1 k8s-node-setup-psm1 install-ssh-psm1 user-profile-psm1`)
 
@@ -37,6 +37,9 @@ func (e *Emulator) fillNodeConfig(c *cluster, pool object) error {
 		"machineType": "e2-medium", "imageType": defaultImageType, "serviceAccount": "default", "oauthScopes": defaultScopes(),
 		"shieldedInstanceConfig": object{"enableIntegrityMonitoring": true}, "windowsNodeConfig": object{},
 	})
+	if err := checkScopes(config); err != nil {
+		return err
+	}
 	config["oauthScopes"] = e.addScopes(jsontree.Get[list](config, "oauthScopes"))
 	if jsontree.At(c.body, "workloadIdentityConfig.workloadPool") != nil {
 		fill(jsontree.Ensure(config, "workloadMetadataConfig"), object{"mode": "GKE_METADATA"})

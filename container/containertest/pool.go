@@ -123,7 +123,7 @@ func (e *Emulator) addPool(at *call, c *cluster, pool object, besidePlain bool) 
 	// Each step reads what the earlier ones filled in. The first error is the answer.
 	return cmp.Or(
 		c.resize(pool, jsontree.Int(pool, "initialNodeCount")),
-		fillUpgradeSettings(jsontree.Ensure(pool, "upgradeSettings")),
+		e.setUpgradeSettings(pool, jsontree.Ensure(pool, "upgradeSettings")),
 		e.fillNetwork(at, c, pool),
 		e.fillNodeConfig(c, pool),
 		refreshNodeConfig(c, pool),

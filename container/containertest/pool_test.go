@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	onDemand = `"goog-gke-node-pool-provisioning-model":"on-demand"`
-	cgroupV1 = `"linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`
-	authURL  = "https://www.googleapis.com/auth/"
+	onDemand      = `"goog-gke-node-pool-provisioning-model":"on-demand"`
+	cgroupV1      = `"linuxNodeConfig": {"cgroupMode": "CGROUP_MODE_V1"}`
+	noReservation = `"reservationAffinity": {"consumeReservationType": "NO_RESERVATION"}`
+	authURL       = "https://www.googleapis.com/auth/"
 )
 
 func TestNewPools(t *testing.T) {
@@ -98,7 +99,7 @@ func TestPoolUpdates(t *testing.T) {
 	const (
 		dial        = `"containerdConfig": {"writableCgroups": {"enabled": true}}`
 		registry    = `"containerdConfig": {"privateRegistryAccessConfig": {"enabled": true}}`
-		tier        = `"nodeNetworkConfig": {"networkPerformanceConfig": {"totalEgressBandwidthTier": "TIER_1"}}`
+		tier        = `"nodeNetworkConfig": {"networkPerformanceConfig": {"totalEgressBandwidthTier": "TIER_UNSPECIFIED"}}`
 		sameSubnet  = `"nodeNetworkConfig": {"subnetwork": "default", "enablePrivateNodes": true}`
 		managerTags = `"resourceManagerTags": {"tags": {"p/env": "prod"}}`
 		live        = `"nodeConfigUpdateMode": "LIVE_UPDATE_WITHOUT_DRAIN", "tags": {}`
@@ -106,14 +107,14 @@ func TestPoolUpdates(t *testing.T) {
 	)
 	plain := newPool(`"initialNodeCount": 1`)
 	blocks := steps{
-		newPool(`"networkConfig": {"enablePrivateNodes": true}, "nodeDrainConfig": {"pdbTimeoutDuration": "5s"}, "config": {"bootDisk": {"provisionedIops": 3000}, ` + dial + `}`),
+		newPool(`"networkConfig": {"enablePrivateNodes": true}, "nodeDrainConfig": {"pdbTimeoutDuration": "5s"}, "config": {"machineType": "n4-standard-2", "bootDisk": {"provisionedIops": 3000}, ` + dial + `}`),
 		updateQ(registry + `, ` + tier + `, "bootDisk": {"sizeGb": 50}, "nodeDrainConfig": {"respectPdbDuringNodePoolDeletion": false}`),
 	}
 	relabel := steps{newConfig(`"resourceLabels": {"a": "1"}, "sandboxConfig": {"type": "GVISOR"}`), updateQ(`"resourceLabels": {}, "labels": {}`)}
 	resend := steps{plain, updateQ(`"resourceLabels": {"labels": {` + onDemand + `}}`)}
 	stored := func(fields string) steps { return steps{newConfig(`"storagePools": ["s"]`), updateQ(fields)} }
 	kept, dropped := holds{"c/q config.storagePools": `["s"]`}, holds{"c/q config.storagePools": "null"}
-	queue := steps{plain, updateQ(`"queuedProvisioning": {"enabled": true}`)}
+	queue := steps{newConfig(noReservation), updateQ(`"queuedProvisioning": {"enabled": true}`)}
 	const betaPool = "/v1beta1/projects/p/locations/us-central1-a/" + pool
 	olderMode := steps{"PUT " + betaPool + ` {"workloadMetadataConfig": {"mode": "GKE_METADATA", "nodeMetadata": "EXPOSE"}}`, "GET " + betaPool}
 	runExchanges(t, []exchange{
@@ -137,7 +138,7 @@ func TestPoolUpdates(t *testing.T) {
 			holds: holds{"c/p config.bootDisk": `{"diskType":"pd-ssd","sizeGb":"60"}`, "c/p config.diskType": `"pd-ssd"`}},
 		{name: "blocks are replaced", steps: blocks, holds: holds{
 			"c/q config.containerdConfig.writableCgroups": "null", "c/q networkConfig.enablePrivateNodes": "null", "c/q networkConfig.podIpv4CidrBlock": `"10.112.0.0/14"`,
-			"c/q config.bootDisk": `{"diskType":"pd-balanced","sizeGb":"50"}`, "c/q nodeDrainConfig": `{"respectPdbDuringNodePoolDeletion":false}`,
+			"c/q config.bootDisk": `{"diskType":"hyperdisk-balanced","sizeGb":"50"}`, "c/q nodeDrainConfig": `{"respectPdbDuringNodePoolDeletion":false}`,
 		}},
 		{name: "blocks are merged", dialect: containertest.MergedBlocks, steps: blocks, holds: holds{
 			"c/q config.containerdConfig.writableCgroups.enabled": "true", "c/q networkConfig.enablePrivateNodes": "true",
@@ -148,7 +149,7 @@ func TestPoolUpdates(t *testing.T) {
 		{name: "another pod range", steps: steps{plain, updateQ(`"nodeNetworkConfig": {"podRange": "x"}`)}, refused: "podRange cannot be updated"},
 		{name: "the image follows the version", steps: steps{plain, updateQ(`"nodeVersion": "1.34"`)},
 			holds: holds{"c/q version": `"1.34.5-gke.100"`, "c/q config.nodeImageConfig.image": `"gke-1345-gke100-cos-c-pre"`}},
-		{name: "a chosen image stays", steps: steps{newPool(`"version": "1.34.4"`), updateQ(`"image": "mine", "imageProject": "p"`), updateQ(`"nodeVersion": "-"`)},
+		{name: "a chosen image stays", steps: steps{newPool(`"version": "1.34.4"`), updateQ(`"image": "mine", "imageProject": "p", "imageType": "CUSTOM_CONTAINERD"`), updateQ(`"nodeVersion": "-"`)},
 			holds: holds{"c/q version": `"1.35.5-gke.100"`, "c/q config.nodeImageConfig": `{"image":"mine","imageProject":"p"}`}},
 		{name: "locations", dialect: containertest.SortedLists, steps: steps{plain, updateQ(`"locations": ["us-central1-c", "us-central1-b"]`)},
 			holds: holds{"c/q locations": `["us-central1-b","us-central1-c"]`}},

@@ -14,7 +14,7 @@ var (
 	// addressFields say which pool an update is for and how, not what changes.
 	addressFields = []string{"name", "projectId", "zone", "clusterId", "nodePoolId", "etag", "nodeConfigUpdateMode", "nodes"}
 	// doubtfulFields are in the update request, though no source shows GKE acting on them.
-	doubtfulFields = []string{"accelerators", "flexStart", "maxRunDuration", "queuedProvisioning"}
+	doubtfulFields = []string{"flexStart", "maxRunDuration", "queuedProvisioning"}
 	// taintFields can change a pool's taints, the user's or GKE's own.
 	taintFields = []string{"taints", "machineType", "taintConfig", "imageType", "accelerators", "queuedProvisioning"}
 )
@@ -111,7 +111,7 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 		config[name] = sent[name]
 		e.fillHardware(pool)
 	case "accelerators":
-		return setAccelerators(pool, jsontree.Get[list](sent, name))
+		return e.updateAccelerators(pool, jsontree.Get[list](sent, name))
 	case "image", "imageProject":
 		jsontree.Ensure(config, "nodeImageConfig")[name] = sent[name]
 		c.note(pool, func(facts *poolFacts) { facts.customImage = true })
@@ -124,9 +124,6 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 		err = checkLinux(block, jsontree.Get[object](config, name), jsontree.Get[string](pool, "version"))
 		config[name] = block
 	case "confidentialNodes":
-		if held := jsontree.At(config, name+".confidentialInstanceType"); held != nil && block["enabled"] == true && e.speaks(IgnoredUpdates) {
-			block["confidentialInstanceType"] = held
-		}
 		config[name] = block
 	case "workloadMetadataConfig":
 		e.setWorkloadMetadata(config, block)
@@ -138,8 +135,7 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 	case "nodeNetworkConfig":
 		return e.setNetwork(at, pool, block)
 	case "upgradeSettings":
-		pool[name] = block
-		return fillUpgradeSettings(block)
+		return e.setUpgradeSettings(pool, block)
 	case "maintenancePolicy":
 		setPoolMaintenance(pool, block)
 	default:
@@ -204,5 +200,9 @@ func (e *Emulator) setSize(at *call, c *cluster) error {
 		delete(pool, "initialNodeCount")
 		fill(pool, object{"initialNodeCount": at.body["nodeCount"]})
 	}
-	return c.resize(pool, jsontree.Int(at.body, "nodeCount"))
+	size := jsontree.Int(at.body, "nodeCount")
+	if high := jsontree.Int(pool, "autoscaling.maxNodeCount"); high > 0 && size >= 0 && e.speaks(EagerAutoscaler) {
+		size = min(max(size, jsontree.Int(pool, "autoscaling.minNodeCount")), high)
+	}
+	return c.resize(pool, size)
 }

@@ -19,8 +19,8 @@ var (
 	armMachine      = regexp.MustCompile(`^(t2a|c4a|n4a|a4x)-`)
 	tpuMachine      = regexp.MustCompile(`^(ct\d|tpu\d)`)
 	kubernetesLabel = regexp.MustCompile(`^([^/]*\.)?(kubernetes|k8s)\.io/`)
-	// kubeletLabel matches those Kubernetes labels that a kubelet may put on its own node.
-	kubeletLabel = regexp.MustCompile(`^(([^/]*\.)?(kubelet|node)\.kubernetes\.io/.*|kubernetes\.io/(hostname|os|arch)|` +
+	// allowedLabel matches the Kubernetes labels that a kubelet may put on its own node, and those for isolating nodes.
+	allowedLabel = regexp.MustCompile(`^(([^/]*\.)?(kubelet|node|node-restriction)\.kubernetes\.io/.*|kubernetes\.io/(hostname|os|arch)|` +
 		`beta\.kubernetes\.io/(instance-type|os|arch)|(topology|failure-domain\.beta)\.kubernetes\.io/(zone|region))$`)
 )
 
@@ -118,7 +118,7 @@ func setLabels(config, sent object, withOwn bool) error {
 		switch {
 		case key == sandboxKey:
 			return invalid("Node labels with key %q are managed by GKE or Kubernetes and must not be manually specified.", key)
-		case kubernetesLabel.MatchString(key) && !kubeletLabel.MatchString(key):
+		case kubernetesLabel.MatchString(key) && !allowedLabel.MatchString(key):
 			return invalid("Applying kubernetes label is not allowed: %s.", key)
 		}
 		labels[key] = sent[key]

@@ -1,6 +1,11 @@
 package containertest
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+)
 
 const scopePrefix = "https://www.googleapis.com/auth/"
 
@@ -14,6 +19,16 @@ func scopes(names ...string) list {
 
 func defaultScopes() list {
 	return scopes("devstorage.read_only", "logging.write", "monitoring", "service.management.readonly", "servicecontrol", "trace.append")
+}
+
+// checkScopes refuses a short name. Those are the clients', which expand them.
+func checkScopes(config object) error {
+	for _, scope := range jsontree.Get[list](config, "oauthScopes") {
+		if !strings.HasPrefix(jsontree.Get[string](scope, ""), "https://") {
+			return invalid("The scope %q is not valid: a scope is a URL.", scope)
+		}
+	}
+	return nil
 }
 
 // withScopes appends the scopes that are missing. GKE adds none beside cloud-platform.

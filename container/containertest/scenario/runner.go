@@ -180,4 +180,3 @@ func save(file string, s *script, before []txtar.File) error {
 	_, err := os.Stdout.WriteString(report.String())
 	return err
 }
-

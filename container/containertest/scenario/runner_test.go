@@ -48,7 +48,7 @@ var wrongScenarios = map[string]string{
 	"-- 1.tf --\n":                                               "appears twice",
 	"-- 3.plan --\n":                                             "step 2 has no sections",
 	"-- dialects --\nfast\n":                                     `unknown dialect "fast"`,
-	"-- provider --\nsurplus = \"a\"\n":                             "surplus is not in the provider's schema",
+	"-- provider --\nsurplus = \"a\"\n":                          "surplus is not in the provider's schema",
 	"-- 2.tf --\n" + rig.Pool("sopt = true"):                     "2.tf:5: sopt is not in the provider's schema (Unsupported); check its spelling",
 	"-- 2.tf --\nresource \"google_container_pool\" \"p\" {}\n":  "(Unsupported); check its spelling",
 	"-- 2.tf --\nresource \"terraform_data\" \"p\" {}\n":         "(Unsupported); if Terraform has it, add a needs-terraform section",

@@ -85,7 +85,9 @@ func newSequence(d dice, schema *schema) *sequence {
 	if schema.has("cluster_autoscaling") {
 		s.shape = pick(d, s.shape, standard, standard, autopilot)
 	}
-	s.dialects = slices.DeleteFunc(containertest.Dialects(), func(containertest.Dialect) bool { return !d.chance(4) })
+	// The configurations are zonal, write no node count, and may write both surge counts as 0.
+	unfit := []containertest.Dialect{containertest.RegionalAutopilot, containertest.PoollessClusters, containertest.StrictSurge}
+	s.dialects = slices.DeleteFunc(containertest.Dialects(), func(dialect containertest.Dialect) bool { return slices.Contains(unfit, dialect) || !d.chance(4) })
 	// A removal from a pool that moves waits for the next plan, so the two do not mix.
 	s.reset = s.shape != inline && d.chance(4)
 	s.gpusOneIn = pick(d, 1, 2, 10)
