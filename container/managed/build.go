@@ -1,6 +1,7 @@
 package managed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,8 +87,8 @@ func (r Resource[T]) checkOwn(own *schema.Resource, table *topology.Resource, ou
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		var missing []string
 		if s := attributes[name]; ours[name] == nil && table.Top.Row.Index(name) < 0 && (s.Optional || s.Required) {
-			if r.Own.Expand == nil {
-				missing = append(missing, "Own.Expand")
+			if r.Own.Create == nil {
+				missing = append(missing, "Own.Create")
 			}
 			if r.Own.Update == nil && !s.ForceNew {
 				missing = append(missing, "Own.Update")
@@ -100,9 +101,29 @@ func (r Resource[T]) checkOwn(own *schema.Resource, table *topology.Resource, ou
 	return errors.Join(problems...)
 }
 
+// merged returns the provider's attributes with ours in place of those of their names.
 func merged(own, ours attributes) attributes {
 	all := cloneOrMake(own)
-	maps.Copy(all, ours)
+	for name, s := range ours {
+		if theirs := own[name]; theirs != nil {
+			s.Description = cmp.Or(theirs.Description, s.Description)
+			theirBlock, isBlock := theirs.Elem.(*schema.Resource)
+			if block, both := s.Elem.(*schema.Resource); isBlock && both {
+				block.Schema = merged(inPlace(theirBlock.SchemaMap()), block.Schema)
+			}
+		}
+		all[name] = s
+	}
+	return all
+}
+
+// inPlace returns an inline pool's attributes without ForceNew, by which adding a block would replace the cluster.
+func inPlace(pool attributes) attributes {
+	all := make(attributes, len(pool))
+	for name, theirs := range pool {
+		s := *theirs
+		s.ForceNew, all[name] = false, &s
+	}
 	return all
 }
 

@@ -3,6 +3,7 @@ package managed
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -18,21 +19,28 @@ func (r Resource[T]) create(ctx context.Context, d *schema.ResourceData, meta an
 	if err != nil {
 		return diag.FromErr(err)
 	}
+	var held *T
 	pools := listedPools(d, c.id)
-	object, err := r.newObject(ctx, c, pools)
+	create := func(object *T) (err error) {
+		if object == nil || d.Id() != "" {
+			return errors.New("the provider's Own.Create must call create once, with an object")
+		}
+		if err = r.identify(c, object, pools); err == nil {
+			held, err = expand.New(ctx, r.Table, d, c.id.String(), object,
+				func() (*T, error) { return r.fetch(ctx, c) }, func(object *T) error { return r.post(ctx, c, object) })
+		}
+		return err
+	}
+	if r.Own.Create == nil {
+		err = create(new(T))
+	} else if err = r.Own.Create(ctx, d, meta, create); err == nil && held == nil {
+		err = errors.New("the provider's Own.Create must call create, and return its error")
+	}
 	if err != nil {
 		return diag.FromErr(err)
 	}
-	held, err := expand.New(ctx, r.Table, d, c.id.String(), object,
-		func() (*T, error) { return r.fetch(ctx, c) }, func(object *T) error { return r.post(ctx, c, object) })
-	if err != nil {
-		return diag.FromErr(err)
-	}
-	changed, diags := c.removeDefaultPool(ctx, d)
-	if r.Own.AfterCreate != nil {
-		changed, err = true, r.Own.AfterCreate(ctx, d, meta)
-	}
-	if changed && err == nil {
+	removed, diags := c.removeDefaultPool(ctx, d)
+	if removed || r.Own.Create != nil {
 		// An outage here must not taint the resource.
 		err = calls.Retry(ctx, calls.Transient, func() (err error) {
 			held, err = r.fetch(ctx, c)
@@ -45,14 +53,8 @@ func (r Resource[T]) create(ctx context.Context, d *schema.ResourceData, meta an
 	return append(diags, diag.FromErr(err)...)
 }
 
-// newObject returns the object to create, with all that is not a row.
-func (r Resource[T]) newObject(ctx context.Context, c callback, pools []listedPool) (*T, error) {
-	object := new(T)
-	if r.Own.Expand != nil {
-		if err := r.Own.Expand(ctx, c.d, c.meta, object); err != nil {
-			return nil, err
-		}
-	}
+// identify gives a new object, and its pools, their names and sizes.
+func (r Resource[T]) identify(c callback, object *T, pools []listedPool) error {
 	// Pools and clusters of both versions share these JSON names.
 	type identity struct {
 		Name  string     `json:"name"`
@@ -67,7 +69,7 @@ func (r Resource[T]) newObject(ctx context.Context, c callback, pools []listedPo
 		top = top.Pools[0]
 	}
 	document, _ := json.Marshal(top) // strings and numbers always encode
-	return object, json.Unmarshal(document, object)
+	return json.Unmarshal(document, object)
 }
 
 func (r Resource[T]) post(ctx context.Context, c callback, object *T) error {

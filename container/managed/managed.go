@@ -43,16 +43,17 @@ type Resource[T Object] struct {
 type Own[T Object] struct {
 	// Resource has the provider's attributes, and any CustomizeDiff, validation,
 	// timeouts and state upgraders. It has no callbacks and no importer, and is not
-	// modified. An attribute that the library has too is replaced.
+	// modified. An attribute that the library has too is replaced, all but its description.
 	Resource *schema.Resource
-	// Expand fills in the object that is about to be created, before the rows do.
-	Expand func(ctx context.Context, d *schema.ResourceData, meta any, object *T) error
-	// AfterCreate sends what a create request cannot take. An error taints the resource.
-	AfterCreate func(ctx context.Context, d *schema.ResourceData, meta any) error
+	// Create builds an object from the provider's attributes and passes it to create,
+	// which adds the rows, makes the call and waits. It may then send what a create
+	// request cannot take. An error after that taints the resource.
+	Create func(ctx context.Context, d *schema.ResourceData, meta any, create func(*T) error) error
 	// Update sends the changes to the provider's attributes, before those to the rows.
 	Update func(ctx context.Context, d *schema.ResourceData, meta any) error
-	// Flatten sets the provider's attributes from what GKE holds.
-	Flatten func(ctx context.Context, d *schema.ResourceData, meta any, object *T) error
+	// Read sets the provider's attributes from what GKE holds. The data source calls
+	// ReadDataSource after it.
+	Read, ReadDataSource func(ctx context.Context, d *schema.ResourceData, meta any, held *T) error
 	// IgnoresPoolRows vouches that no CustomizeDiff or DiffSuppressFunc of Resource
 	// reads a row of an inline pool. Unchanged pools can then be skipped, which
 	// makes the plan of a large cluster much faster.

@@ -80,10 +80,15 @@ func (r Resource[T]) store(ctx context.Context, c callback, read reading[T]) err
 			own["node_pool"] = pools
 		}
 	}
-	if r.Own.Flatten != nil {
-		if err := r.Own.Flatten(ctx, c.d, c.meta, read.held); err != nil {
-			return err
-		}
+	var err error
+	if r.Own.Read != nil {
+		err = r.Own.Read(ctx, c.d, c.meta, read.held)
+	}
+	if err == nil && read.dataSource && r.Own.ReadDataSource != nil {
+		err = r.Own.ReadDataSource(ctx, c.d, c.meta, read.held)
+	}
+	if err != nil {
+		return err
 	}
 	return flatten.With(r.Table, c.d, read.held, flatten.Options{Own: own, DataSource: read.dataSource})
 }

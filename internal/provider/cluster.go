@@ -26,14 +26,14 @@ var ownOfCluster = managed.Own[gke.Cluster]{
 		"enable_autopilot": {Type: schema.TypeBool, Optional: true, ForceNew: true, Description: "Whether GKE manages the nodes."},
 	}},
 	IgnoresPoolRows: true,
-	Expand: func(_ context.Context, d *schema.ResourceData, _ any, cluster *gke.Cluster) error {
-		cluster.Network, cluster.Subnetwork = get[string](d, "network"), get[string](d, "subnetwork")
+	Create: func(_ context.Context, d *schema.ResourceData, _ any, create func(*gke.Cluster) error) error {
+		cluster := &gke.Cluster{Network: get[string](d, "network"), Subnetwork: get[string](d, "subnetwork")}
 		if get[bool](d, "enable_autopilot") {
 			cluster.Autopilot = &gke.Autopilot{Enabled: true}
 		}
-		return nil
+		return create(cluster)
 	},
-	Flatten: func(_ context.Context, d *schema.ResourceData, _ any, cluster *gke.Cluster) error {
+	Read: func(_ context.Context, d *schema.ResourceData, _ any, cluster *gke.Cluster) error {
 		network, subnetwork := cluster.Network, cluster.Subnetwork
 		if full := cluster.NetworkConfig; full != nil && path.Base(full.Network) == path.Base(network) {
 			network, subnetwork = full.Network, full.Subnetwork
