@@ -50,7 +50,17 @@ func (r Resource[T]) create(ctx context.Context, d *schema.ResourceData, meta an
 	if err == nil {
 		err = r.store(ctx, c, reading[T]{held: held, pools: pools})
 	}
+	if err == nil && len(heldPools(held)) == 0 && writesDefaultPool(d) {
+		diags = append(diags, warning("The cluster has no node pool", "GKE made no default pool, so node_config has no effect. "+
+			"It makes one only for a new cluster that has an initial_node_count.")...)
+	}
 	return append(diags, diag.FromErr(err)...)
+}
+
+func writesDefaultPool(d *schema.ResourceData) bool {
+	config := d.GetRawConfig()
+	return has(config, "node_config") && config.GetAttr("node_config").LengthInt() > 0 &&
+		!get[bool](d, removeDefaultPoolAttribute) && !get[bool](d, "enable_autopilot")
 }
 
 // identify gives a new object, and its pools, their names and sizes.

@@ -65,7 +65,9 @@ func configure(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnosti
 		KeepOnRemoval:   !get[bool](d, "reset_on_removal"),
 	}
 	if billing := get[string](d, "billing_project"); get[bool](d, "user_project_override") {
-		client.Header = func(project string) http.Header { return http.Header{"X-Goog-User-Project": {cmp.Or(billing, project)}} }
+		client.Header = func(project string) http.Header {
+			return http.Header{"X-Goog-User-Project": {cmp.Or(billing, project)}}
+		}
 	}
 	return client, nil
 }

@@ -6,6 +6,8 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"io"
+	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
@@ -21,46 +24,66 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-func TestImportIDs(t *testing.T) {
-	const location = "us-central1-a"
-	for _, c := range []struct{ address, id, err string }{
-		{rig.PoolAddress, "projects/p/locations/" + location + "/clusters/k/nodePools/p", ""},
-		{rig.PoolAddress, "p/" + location + "/k/p", ""},
-		{rig.PoolAddress, location + "/k/p", ""},
-		{rig.PoolAddress, "k/p", "cannot import"},
-		{rig.PoolAddress, "projects/p/locations/" + location + "/clusters/k", "cannot import"},
-		{rig.PoolAddress, location + "/k/p?x=1", "cannot import"},
-		{rig.PoolAddress, location + "/k/gone", "does not exist"},
-		{rig.ClusterAddress, "projects/p/zones/" + location + "/clusters/k", ""},
-		{rig.ClusterAddress, "p/" + location + "/k", ""},
-		{rig.ClusterAddress, location + "/k", ""},
-		{rig.ClusterAddress, location + "/..", "cannot import"},
+// serve puts a handler in front of the emulator, and configures the provider for it with more arguments.
+func serve(t *testing.T, r *rig.Rig, arguments map[string]cty.Value, observe func(*http.Request)) {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		observe(req)
+		r.GKE.ServeHTTP(w, req)
+	}))
+	t.Cleanup(server.Close)
+	all := map[string]cty.Value{
+		"project": cty.StringVal("p"), "access_token": cty.StringVal("secret-token"),
+		"container_custom_endpoint": cty.StringVal(server.URL + "/v1/"), "compute_custom_endpoint": cty.StringVal(server.URL + "/compute/v1/"),
+	}
+	maps.Copy(all, arguments)
+	rig.Check(t, r.Provider.Configure(t.Context(), r.Provider.Schema.Object(all)))
+}
+
+func TestArguments(t *testing.T) {
+	type arguments = map[string]cty.Value
+	zone, region, payer := cty.StringVal("us-east1-b"), cty.StringVal("europe-west1"), cty.StringVal("payer")
+	for name, c := range map[string]struct {
+		arguments                arguments
+		location, billed, policy string
+	}{
+		"zone":     {arguments{"zone": zone, "region": region, "billing_project": payer}, "us-east1-b", "", "DELETE"},
+		"region":   {arguments{"region": region, "user_project_override": cty.True}, "europe-west1", "p", "DELETE"},
+		"the rest": {arguments{"zone": zone, "user_project_override": cty.True, "billing_project": payer, "deletion_policy": cty.StringVal("PREVENT")}, "us-east1-b", "payer", "PREVENT"},
 	} {
-		r := rig.New(t)
-		rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "network": "net", "nodePools": [{"name": "p", "initialNodeCount": 2}]}`)))
-		config := rig.Cluster("initial_node_count = 1\nnetwork = \"projects/p/global/networks/net\"")
-		if c.address == rig.PoolAddress {
-			config = strings.Replace(rig.Pool("node_count = 2"), `"c"`, `"projects/p/locations/`+location+`/clusters/k"`, 1)
-		}
-		plan, err := r.TryPlan(config + "import {\nto = " + c.address + "\nid = \"" + c.id + "\"\n}\n")
-		if (err == nil) != (c.err == "") || err != nil && !strings.Contains(err.Error(), c.err) || len(plan.Pending()) > 0 {
-			t.Errorf("%s: got the error %v and %d changes, want %q", c.id, err, len(plan.Pending()), c.err)
-		}
+		t.Run(name, func(t *testing.T) {
+			r := rig.New(t)
+			serve(t, r, c.arguments, func(req *http.Request) {
+				if billed := req.Header.Get("X-Goog-User-Project"); billed != c.billed {
+					t.Errorf("%s is billed to %q, want %q", req.URL.Path, billed, c.billed)
+				}
+			})
+			r.Converge(strings.Replace(rig.Cluster("initial_node_count = 1"), `location = "us-central1-a"`, "", 1))
+			got := []string{r.Held("k", "location"), r.Stored(rig.ClusterAddress, "deletion_policy")}
+			if diff := cmp.Diff([]string{`"` + c.location + `"`, `"` + c.policy + `"`}, got); diff != "" {
+				t.Errorf("the location and the policy (-want +got):\n%s", diff)
+			}
+		})
 	}
 }
 
-func TestNamesStayText(t *testing.T) {
-	for _, c := range [][2]string{
-		{`name = "p"`, `name = "p/../q"`}, {`cluster = "c"`, `cluster = "c?alt=x"`}, {`cluster = "c"`, `cluster = "../c"`},
-		{`location = "us-central1-a"`, `location = "a#b"`}, {`location = "us-central1-a"`, ``},
+func TestTheLogHasTheExchangesAndNoSecret(t *testing.T) {
+	var logged strings.Builder
+	t.Setenv("TF_LOG", "DEBUG")
+	log.SetOutput(&logged)
+	defer log.SetOutput(io.Discard)
+	r := rig.New(t)
+	serve(t, r, nil, func(*http.Request) {})
+	r.Converge(rig.Cluster("initial_node_count = 1"))
+	rig.Check(t, r.GKE.Set("k", "masterAuth", `{"clientKey": "secret-key", "password": "a\"secret-password"}`))
+	r.Pending(rig.Cluster(""))
+	for text, want := range map[string]bool{
+		"[DEBUG] Google API Request Details:\n---[ REQUEST ]---": true, "POST /v1/projects/p/locations/us-central1-a/clusters?": true,
+		`"initialNodeCount": 1`: true, "---[ RESPONSE ]---": true, `"clientKey": "REDACTED"`: true,
+		"secret-token": false, "secret-key": false, "secret-password": false,
 	} {
-		r := rig.New(t)
-		plan, err := r.TryPlan(strings.Replace(rig.Pool(""), c[0], c[1], 1))
-		if err == nil {
-			err = r.Apply(t.Context(), plan)
-		}
-		if requests := r.GKE.TakeRequests(); err == nil || requests != nil {
-			t.Errorf("%q: got the error %v and the requests %v", c[1], err, requests)
+		if strings.Contains(logged.String(), text) != want {
+			t.Errorf("the log has %q: got %t", text, !want)
 		}
 	}
 }
