@@ -9,20 +9,27 @@ import (
 	"time"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/secret"
 )
 
-const emulatorHelp = `Usage: gkeshim emulator [flags]
+const emulatorHelp = `Examples:
+  gkeshim emulator --bodies
+  gkeshim emulator --listen 127.0.0.1:8080 --seed prod.yaml
 
-Serves an in-memory GKE API until it is interrupted. The first line of output is
-the value for a provider's container_custom_endpoint. A provider that reads node
-counts also needs /compute/v1/ on that address as its compute_custom_endpoint.
-Requests are logged to standard error. The emulator checks no credentials.
+Usage: gkeshim emulator [flags]
+
+Serves an in-memory GKE API until it is interrupted. Its one line of output is the
+value for a provider's container_custom_endpoint. Standard error gets the settings
+that keep the Google provider and gcloud on loopback, and then each request. The
+emulator checks no credentials.
 `
 
 func emulate(ctx context.Context, args []string, c console) int {
 	f := newFlags("emulator")
 	setup := emulatorFlags(f)
 	address := f.String("listen", "127.0.0.1:0", "the `address` to listen on; port 0 picks a free one, and no host means loopback")
+	bodies := f.Bool("bodies", false, "log each request's body too")
 	operands, code, done := f.parse(args, emulatorHelp, c)
 	if done {
 		return code
@@ -35,6 +42,9 @@ func emulate(ctx context.Context, args []string, c console) int {
 	}
 	e, err := containertest.New(setup.dialects...)
 	if err == nil {
+		err = setup.read(c)
+	}
+	if err == nil {
 		err = setup.seed(e)
 	}
 	if err != nil {
@@ -44,9 +54,10 @@ func emulate(ctx context.Context, args []string, c console) int {
 	if err != nil {
 		return c.fail(exitFailed, err)
 	}
+	c.log("%s", loopbackSettings(listener.Addr().String()))
 	c.print("http://" + listener.Addr().String() + "/v1/\n")
 
-	server := &http.Server{Handler: logged(e, c), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: logged(e, c, *bodies), ReadHeaderTimeout: 10 * time.Second}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -64,18 +75,25 @@ func emulate(ctx context.Context, args []string, c console) int {
 
 // logged prints requests as they come, which also keeps them from piling up.
 // It does so off the request's path, so an unread pipe cannot stall the API.
-func logged(e *containertest.Emulator, c console) http.Handler {
+func logged(e *containertest.Emulator, c console, bodies bool) http.Handler {
 	const backlog = 1024
 	lines := make(chan containertest.Request, backlog)
 	go func() {
 		for r := range lines {
-			c.log("%d %s %q", r.Status, r.Method, r.Path)
+			line := fmt.Sprintf("%d %s %q", r.Status, r.Method, r.Path)
+			if body, err := jsontree.Parse(r.Body); err == nil {
+				secret.DropCredentials(body)
+				line += " " + jsontree.Format(body)
+			}
+			c.log("%s", line)
 		}
 	}()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		e.ServeHTTP(w, r)
 		for _, request := range e.TakeRequests() {
-			request.Body = nil
+			if !bodies {
+				request.Body = nil
+			}
 			select {
 			case lines <- request:
 			default:

@@ -52,6 +52,8 @@ func run(ctx context.Context, args []string, c console) int {
 	switch args[0] {
 	case "explain":
 		return explainPlan(args[1:], c)
+	case "check":
+		return checkFleet(ctx, args[1:], c)
 	case "roundtrip":
 		return roundTrip(ctx, args[1:], c)
 	case "emulator":

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -65,7 +61,7 @@ func TestCommandLine(t *testing.T) {
 		{"roundtrip " + examples + "project --var max_nodes=77", 0, `"maxNodeCount":77`},
 		{"emulator extra", 2, "unexpected argument"},
 		{"emulator --listen 80", 2, "missing port"},
-		{"emulator --seed " + examples + "pool.tf", 2, "not JSON"},
+		{"emulator --seed " + examples + "pool.tf", 2, "give the output of gcloud"},
 	} {
 		if code, output := execute(t, strings.Fields(c.args)...); code != c.code || !strings.Contains(output, c.want) {
 			t.Errorf("%q: exit %d, want %d and %q in:\n%s", c.args, code, c.code, c.want, output)
@@ -265,21 +261,11 @@ func BenchmarkInlinePools(b *testing.B) {
 }
 
 func TestEmulatorServesUntilStopped(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	out, in := io.Pipe()
-	exit, seed := make(chan int), saved(t, "seed.json", `{"name": "c"}`)
-	go func() { exit <- run(ctx, []string{"emulator", "--seed", seed}, console{nil, in, io.Discard}) }()
-
-	url := strings.TrimSpace(rig.Must(bufio.NewReader(out).ReadString('\n')))
-	if !regexp.MustCompile(`^http://127\.0\.0\.1:\d+/v1/$`).MatchString(url) {
-		t.Fatalf("the first line is %q", url)
+	s := startEmulator(t, "--seed", saved(t, "pool.yaml", "name: p\nconfig: {spot: true}\nselfLink: /projects/x/zones/l/clusters/c/nodePools/p\n"))
+	if !regexp.MustCompile(`^http://127\.0\.0\.1:\d+/v1/$`).MatchString(s.url) || !strings.Contains(s.settings, "GOOGLE_CONTAINER_CUSTOM_ENDPOINT="+s.url) {
+		t.Fatalf("the first line is %q, and the settings are:\n%s", s.url, s.settings)
 	}
-	resp, err := http.DefaultClient.Do(rig.Must(http.NewRequestWithContext(ctx, http.MethodGet, url+"projects/p/locations/l/clusters/c", nil)))
-	rig.Check(t, err)
-	rig.Check(t, resp.Body.Close())
-	stop()
-	if code := <-exit; code != 0 || resp.StatusCode != http.StatusOK {
-		t.Errorf("status %d, exit %d", resp.StatusCode, code)
+	if pool := s.get("projects/p/locations/l/clusters/c/nodePools/p"); !strings.Contains(pool, `"spot":true`) {
+		t.Errorf("the seeded pool is %s", pool)
 	}
 }

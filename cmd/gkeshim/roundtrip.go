@@ -27,7 +27,7 @@ bad usage.
 // loadFlags adds the flags that say how to load a configuration.
 func loadFlags(f *flags) *tfconfig.Options {
 	options := &tfconfig.Options{Modules: map[string]string{}}
-	f.Func("var", "set a variable of every step, as `NAME=VALUE`; repeatable", func(text string) error {
+	f.Func("var", "set a variable, as `NAME=VALUE`; repeatable", func(text string) error {
 		name, value, ok := strings.Cut(text, "=")
 		if name = strings.TrimSpace(name); !ok || name == "" {
 			return errors.New("write NAME=VALUE")
@@ -35,7 +35,7 @@ func loadFlags(f *flags) *tfconfig.Options {
 		options.Variables = append(options.Variables, tfconfig.Variable{Name: name, Value: value})
 		return nil
 	})
-	f.Func("var-file", "set variables of every step from a tfvars `file`; repeatable", func(path string) error {
+	f.Func("var-file", "set variables from a tfvars `file`; repeatable", func(path string) error {
 		options.Variables = append(options.Variables, tfconfig.Variable{File: path})
 		_, err := os.Stat(path)
 		return err
@@ -64,6 +64,9 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 		return code
 	} else if len(paths) == 0 {
 		return c.fail(exitUsage, errors.New("no file given; see gkeshim roundtrip --help"))
+	}
+	if err := setup.read(c); err != nil {
+		return c.fail(exitUsage, err)
 	}
 	versions := make([]roundtrip.Version, len(paths))
 	for i, path := range paths {

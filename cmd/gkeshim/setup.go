@@ -3,20 +3,18 @@ package main
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
-	"github.com/gkeshim/gkeshim/internal/harness/textfile"
+	"github.com/gkeshim/gkeshim/internal/harness/fleet"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
 // setup is how the command line sets up an emulator.
 type setup struct {
 	dialects []containertest.Dialect
-	seeds    []seedFile
-}
-type seedFile struct {
-	path string
-	read func() ([]byte, error)
+	paths    []string
+	// seeds has the clusters of the files, once read has run.
+	seeds fleet.Fleet
 }
 
 func emulatorFlags(f *flags) *setup {
@@ -28,22 +26,28 @@ func emulatorFlags(f *flags) *setup {
 			}
 			return nil
 		})
-	f.Func("seed", "start with the clusters in a `file` from: gcloud container clusters describe --format=json; repeatable",
+	f.Func("seed", "start with the clusters or pools in a `file` from gcloud's describe or list, in YAML or JSON; repeatable",
 		func(path string) error {
-			s.seeds = append(s.seeds, seedFile{path, sync.OnceValues(func() ([]byte, error) { return textfile.Read(path) })})
+			s.paths = append(s.paths, path)
 			return nil
 		})
 	return s
 }
 
-func (s *setup) seed(e *containertest.Emulator) error {
-	for _, file := range s.seeds {
-		text, err := file.read()
-		if err != nil {
+// read is apart from seed, since a file may be a pipe and a round trip may start over.
+func (s *setup) read(c console) error {
+	for _, path := range s.paths {
+		if _, err := load(c, path, fleet.MaxSize, func(text []byte) (*fleet.Fleet, error) { return &s.seeds, s.seeds.Add(text) }); err != nil {
 			return err
 		}
-		if err := e.Seed(text); err != nil {
-			return fmt.Errorf("%s: %w", file.path, err)
+	}
+	return nil
+}
+
+func (s *setup) seed(e *containertest.Emulator) error {
+	for _, cluster := range s.seeds.Clusters {
+		if err := e.Seed([]byte(jsontree.Format(cluster.Body))); err != nil {
+			return fmt.Errorf("--seed: %w", err)
 		}
 	}
 	return nil

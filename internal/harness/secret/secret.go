@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
@@ -71,6 +72,9 @@ func (s *Set) add(scalar jsontree.Node) {
 	}
 	text := spell(scalar)
 	quoted := strconv.Quote(text)
+	if text == inspect.Unknown {
+		return
+	}
 	for _, form := range []string{text, quoted[1 : len(quoted)-1]} {
 		if form == "" || s.whole[form] {
 			continue

@@ -23,7 +23,7 @@ type decoder struct {
 }
 
 func (s *scope) newDecoder(block *hcl.Block) decoder {
-	return decoder{s, Instance{ranges: map[string]hcl.Range{"": block.DefRange}, standIns: map[string]Message{}}}
+	return decoder{s, Instance{ranges: map[string]hcl.Range{"": block.DefRange}, standIns: map[string]Message{}, Unrun: map[string]string{}}}
 }
 
 // body decodes what is left of a block's body. Source is all of that body.
@@ -40,7 +40,7 @@ func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix s
 		wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: nested.Name})
 	}
 	content, rest, diags := body.PartialContent(wanted)
-	if err := errors.Join(firstError(diags, where), d.leftovers(rest, source, s, prefix)); err != nil {
+	if err := errors.Join(firstError(diags, where), d.leftovers(rest, source, s, bound, prefix)); err != nil {
 		return cty.NilVal, err
 	}
 	values := map[string]cty.Value{}
@@ -52,6 +52,7 @@ func (d decoder) body(body, source hcl.Body, s *Schema, bound bindings, prefix s
 	}
 	for _, block := range content.Blocks {
 		if block.Type == "dynamic" && !s.Type.HasAttribute(block.Labels[0]) {
+			d.instance.Unrun[prefix+block.Labels[0]] += d.describeBody(block.Body, bound)
 			if err := d.skip(block.DefRange, s, prefix, block.Labels[0]); err != nil {
 				return cty.NilVal, err
 			}
@@ -76,7 +77,7 @@ func (d decoder) attribute(attribute *hcl.Attribute, t cty.Type, bound bindings,
 	}
 	if d.StandIn != nil {
 		if v, ok := d.StandIn(d.instance, path, r.Value, *r.outside); ok {
-			d.instance.standIns[path] = *r.outside
+			d.instance.standIns[path], d.instance.Unrun[path] = *r.outside, d.describe(attribute.Expr, bound)
 			return v, nil
 		}
 	}
@@ -116,13 +117,14 @@ func (d decoder) nested(blocks hcl.Blocks, nested Nested, bound bindings, path s
 
 // leftovers lists what the schema has no place for. A known name in the wrong
 // form is an error, since skipping it would change the result.
-func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) error {
+func (d decoder) leftovers(rest, source hcl.Body, s *Schema, bound bindings, prefix string) error {
 	// This reports an error if there are blocks too, but still gives the attributes.
 	attributes, _ := rest.JustAttributes()
 	for _, name := range sortedKeys(attributes) {
 		if s.Type.HasAttribute(name) {
 			return failf(attributes[name].Range, "%s is a block: write %s { ... } without the equals sign", name, name)
 		}
+		d.instance.Unrun[prefix+name] = d.describe(attributes[name].Expr, bound)
 		if err := d.skip(attributes[name].NameRange, s, prefix, name); err != nil {
 			return err
 		}
@@ -138,6 +140,7 @@ func (d decoder) leftovers(rest, source hcl.Body, s *Schema, prefix string) erro
 		case s.Type.HasAttribute(block.Type):
 			return failf(block.DefRange(), "%s is an attribute: write %s = ...", block.Type, block.Type)
 		default:
+			d.instance.Unrun[prefix+block.Type] += d.describeBody(block.Body, bound)
 			if err := d.skip(block.DefRange(), s, prefix, block.Type); err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -28,7 +29,7 @@ type Evaluator struct {
 	Notes []Message
 
 	root          *scope
-	imports       map[string]*hcl.Block
+	imports       map[string]imported
 	said          map[Message]bool
 	meter         meter
 	depth, blocks int
@@ -44,18 +45,24 @@ type Hooks struct {
 	// Misspelt may return the one of a block's names that an unlisted name was meant to be.
 	// The block is given as a dotted path without indexes.
 	Misspelt func(block, name string, listed []string) string
+	// Sensitive is told of each sensitive variable's value, and of each attribute's that is made from one.
+	Sensitive func(cty.Value)
+	// Synonyms has the attribute that a reference reads in place of one which the schema lacks.
+	Synonyms map[string]string
 }
 
-// origin says why a value is not wholly known.
+// origin says why a value is not wholly known, and whether it is secret.
 type origin struct {
 	// outside names something that the value uses and that is not run.
 	outside *Message
 	// pending means that it uses something which will be known after the apply.
 	pending bool
+	// sensitive means that it uses something sensitive, if only beside the part that it takes.
+	sensitive bool
 }
 
 func (o origin) and(other origin) origin {
-	return origin{cmp.Or(o.outside, other.outside), o.pending || other.pending}
+	return origin{cmp.Or(o.outside, other.outside), o.pending || other.pending, o.sensitive || other.sensitive}
 }
 
 type result struct {
@@ -90,6 +97,7 @@ func (s *scope) value(source hcl.Expression, bound bindings) (result, error) {
 		if !ok {
 			return nil
 		}
+		from.sensitive = from.sensitive || call.Name == "sensitive"
 		if f, known := functions[call.Name]; !known {
 			// The result is unknown and not an error, since try() would hide that.
 			special[call.Name] = unknownFunction
@@ -100,8 +108,12 @@ func (s *scope) value(source hcl.Expression, bound bindings) (result, error) {
 		return nil
 	})
 	v, err := s.meter.evaluate(expr, variables, special)
+	if problem := (Message{}); from.sensitive && errors.As(err, &problem) && s.meter.exceeded == nil {
+		// A function's error may quote its argument.
+		err = failf(problem.Where, "cannot evaluate an expression that has a sensitive value")
+	}
 	if err != nil || v.IsWhollyKnown() {
-		from = origin{}
+		from = origin{sensitive: from.sensitive}
 	}
 	return result{v, from}, err
 }
@@ -115,7 +127,28 @@ func (s *scope) typed(attribute *hcl.Attribute, t cty.Type, bound bindings) (res
 		return r, failf(attribute.Range, "%s has the wrong type: %v", attribute.Name, err)
 	}
 	// Text such as "1e999999999" has only now become large.
-	return r, s.meter.check(r.Value, attribute.Range)
+	if err = s.meter.check(r.Value, attribute.Range); err == nil {
+		s.tellIfSensitive(r)
+	}
+	return r, err
+}
+
+func (e *Evaluator) tellIfSensitive(r result) {
+	if r.sensitive && e.Sensitive != nil {
+		e.Sensitive(r.Value)
+	}
+}
+
+// isSensitive reports whether a variable or an output is declared so.
+func (e *Evaluator) isSensitive(block *hcl.Block) bool {
+	return slices.ContainsFunc([]string{"sensitive", "ephemeral"}, func(name string) bool {
+		flag := argument(block, name)
+		if flag == nil {
+			return false
+		}
+		v, err := e.meter.evaluate(flag.Expr, nil, nil)
+		return err != nil || !v.RawEquals(cty.False)
+	})
 }
 
 // Argument evaluates one attribute of a block of the root module. It is null if it is not there.

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"errors"
+	"path"
 	"regexp"
 	"strings"
 
@@ -34,7 +35,7 @@ var functions = map[string]function.Function{
 	// Only Terraform has these.
 	"alltrue": quantifier(false), "anytrue": quantifier(true), "index": loose(2, position), "one": loose(1, one),
 	"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
-	"sensitive": loose(1, first), "nonsensitive": loose(1, first),
+	"basename": basename, "sensitive": loose(1, first), "nonsensitive": loose(1, first),
 
 	// Terraform's versions of these differ from cty's.
 	"coalesce": loose(1, coalesce), "length": loose(1, length), "lookup": loose(2, lookup), "replace": replace,
@@ -56,6 +57,14 @@ func loose(least int, impl func([]cty.Value) (cty.Value, error)) function.Functi
 	}
 	return function.New(spec)
 }
+
+var basename = function.New(&function.Spec{
+	Params: []function.Parameter{{Type: cty.String}},
+	Type:   function.StaticReturnType(cty.String),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		return cty.StringVal(path.Base(args[0].AsString())), nil
+	},
+})
 
 func textTest(test func(text, part string) bool) function.Function {
 	return function.New(&function.Spec{

@@ -20,6 +20,9 @@ type Instance struct {
 	ImportID string
 	// Ignored has the paths of ignore_changes. An empty path means all.
 	Ignored []cty.Path
+	// Unrun has the attributes and blocks that are skipped, left out or stood in for, by path.
+	// The text for a path is the same in two versions of a configuration only if what is written there is.
+	Unrun map[string]string
 
 	ranges   map[string]hcl.Range
 	standIns map[string]Message
@@ -142,47 +145,4 @@ func (e *Evaluator) lifecycle(block *hcl.Block) ([]cty.Path, error) {
 		paths = append(paths, path)
 	}
 	return paths, firstError(diags, attribute.Range)
-}
-
-// importTarget returns the address that an import block is for, or nothing if that is computed.
-func importTarget(block *hcl.Block) string {
-	var to hcl.Traversal
-	if attribute := argument(block, "to"); attribute != nil {
-		to, _ = hcl.AbsTraversalForExpr(attribute.Expr)
-	}
-	var address strings.Builder
-	for _, step := range to {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			address.WriteString(step.Name)
-		case hcl.TraverseAttr:
-			address.WriteString("." + step.Name)
-		case hcl.TraverseIndex:
-			if t := step.Key.Type(); t != cty.String && t != cty.Number {
-				return ""
-			}
-			address.WriteString(index(step.Key))
-		}
-	}
-	return address.String()
-}
-
-func (e *Evaluator) importID(address string) (string, error) {
-	if e.imports == nil {
-		e.imports = map[string]*hcl.Block{}
-		for _, block := range e.Module.imports {
-			e.imports[importTarget(block)] = block
-		}
-	}
-	block := e.imports[address]
-	if block == nil {
-		return "", nil
-	}
-	id, err := e.Argument(block, "id", cty.String)
-	if err != nil {
-		return "", err
-	} else if id.IsNull() || !id.IsKnown() {
-		return "", failf(block.DefRange, "an import block needs an id that is known at plan")
-	}
-	return id.AsString(), nil
 }

@@ -53,7 +53,15 @@ func Load(path string, options Options) (*Module, error) {
 		return nil, err
 	}
 	root.Notes = l.notes
+	if state := filepath.Join(path, "terraform.tfstate"); info.IsDir() && exists(state) {
+		root.Notes = append(root.Notes, failf(hcl.Range{Filename: state}, "the state is not read: only the .tf files are"))
+	}
 	return root, root.readInputs(options.Variables)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 type loader struct {

@@ -5,6 +5,7 @@
 package tfconfig
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
@@ -140,8 +141,10 @@ func (m *Module) addFile(name string, text []byte) error {
 	switch isOutput := terraformOutput.Match(text); {
 	case varFileName.MatchString(name):
 		return failf(top(name), isVarFile)
+	case bytes.Contains(text, []byte("---[ REQUEST ]---")):
+		return failf(top(name), "this is a debug log, not a configuration; give it to gkeshim replay")
 	case isOutput && planKey.Match(text):
-		return failf(top(name), "this is a Terraform plan in JSON, not a configuration; give the folder that it was made from")
+		return failf(top(name), "this is a Terraform plan in JSON, not a configuration; give it to gkeshim explain, or give the folder that it was made from")
 	case isOutput:
 		return failf(top(name), "this is Terraform's state, or other JSON that it wrote, not a configuration; give the folder that it was made from")
 	}

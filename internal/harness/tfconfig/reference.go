@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -136,6 +137,14 @@ func (s *scope) resolve(ref *reference) (result, error) {
 			return s.value(s.module.locals[ref.name].Expr, nil)
 		case key == "terraform.workspace":
 			return result{Value: cty.StringVal("default")}, nil
+		case key == "path.root":
+			return result{Value: cty.StringVal(".")}, nil
+		case key == "path.module":
+			dir, err := filepath.Rel(s.Module.dir, s.module.dir)
+			if err != nil {
+				dir = s.module.dir // It is from --module, and only one of the two is absolute.
+			}
+			return result{Value: cty.StringVal(filepath.ToSlash(dir))}, nil
 		case ref.root == "module" && s.module.children[ref.name] != nil:
 			return s.outputs(ref)
 		case block != nil && s.Schemas[ref.root] != nil:
@@ -203,8 +212,10 @@ func (s *scope) attributes(ref *reference) (result, error) {
 		}
 		for _, name := range sortedKeys(ref.attributes) {
 			r := notRun(ref.where, ref.address()+"."+name)
-			if object.Type().HasAttribute(name) {
-				r = result{object.GetAttr(name), origin{pending: !object.GetAttr(name).IsWhollyKnown()}}
+			for _, read := range []string{s.Synonyms[name], name} {
+				if object.Type().HasAttribute(read) {
+					r = result{object.GetAttr(read), origin{pending: !object.GetAttr(read).IsWhollyKnown()}}
+				}
 			}
 			values[name], from = r.Value, from.and(r.origin)
 		}
@@ -227,6 +238,7 @@ func (s *scope) outputs(ref *reference) (result, error) {
 		for _, name := range slices.DeleteFunc(sortedKeys(child.module.outputs), func(name string) bool { return !ref.whole && !ref.attributes[name] }) {
 			if attribute := argument(child.module.outputs[name], "value"); attribute != nil {
 				r := child.leniently(attribute)
+				r.sensitive = r.sensitive || s.isSensitive(child.module.outputs[name])
 				values[name], from = r.Value, from.and(r.origin)
 			}
 		}

@@ -2,7 +2,6 @@ package tfconfig
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ func (m *Module) readInputs(flags []Variable) error {
 			return err
 		}
 		for _, path := range append([]string{filepath.Join(m.dir, "terraform.tfvars"), filepath.Join(m.dir, "terraform.tfvars.json")}, auto...) {
-			if _, err := os.Stat(path); err == nil {
+			if exists(path) {
 				sources = append(sources, Variable{File: path})
 			}
 		}
@@ -126,6 +125,12 @@ func (s *scope) variable(name string, where hcl.Range) (result, error) {
 		}
 	}
 	given.Value, err = conform(given.Value, block, *cmp.Or(source, &block.DefRange))
+	if err == nil && s.isSensitive(block) {
+		given.sensitive = true
+		if err = s.meter.check(given.Value, where); err == nil {
+			s.tellIfSensitive(given)
+		}
+	}
 	return given, err
 }
 

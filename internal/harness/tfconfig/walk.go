@@ -100,7 +100,7 @@ func (e *Evaluator) listUnserved(m *Module) {
 		skip(block)
 	}
 	for _, block := range m.imports {
-		if importTarget(block) == "" {
+		if target := argument(block, "to"); target == nil || !isTarget(target.Expr) {
 			skip(block)
 		}
 	}
