@@ -137,9 +137,6 @@ func (e *Emulator) createFirstPools(at *call, c *cluster) error {
 		}
 		pools = list{pool}
 	}
-	if c.autopilot() || c.pools() != nil {
-		delete(c.body, "initialNodeCount")
-	}
 	delete(c.body, "nodePools")
 	delete(c.body, "nodeConfig")
 	besidePlain := false

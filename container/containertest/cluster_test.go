@@ -198,7 +198,7 @@ func TestAutopilotKeepsItsSettings(t *testing.T) {
 	resend := steps{create, updateK(`"desiredAddonsConfig": {"dnsCacheConfig": {"enabled": true}, "gcpFilestoreCsiDriverConfig": {}}`)}
 	runExchanges(t, []exchange{
 		{name: "defaults", steps: steps{strings.Replace(create, "clusters", region, 1)}, holds: holds{
-			"k initialNodeCount": "null", "k locations.3": `"us-central1-f"`, "k clusterIpv4Cidr": `"10.112.0.0/17"`,
+			"k initialNodeCount": "1", "k locations.3": `"us-central1-f"`, "k clusterIpv4Cidr": `"10.112.0.0/17"`,
 			"k monitoringConfig.advancedDatapathObservabilityConfig": `{"enableMetrics":true}`, "k rbacBindingConfig.enableInsecureBindingSystemAuthenticated": "false",
 		}},
 		{name: "in a zone", dialect: containertest.RegionalAutopilot, steps: steps{create}, refused: "must be regional"},
