@@ -13,8 +13,9 @@ import (
 // A resource's table goes at the top of r. Blocks that r already has, such as
 // node_config, keep their other attributes. A block's table goes into each of
 // the parents, which are dotted block names such as "node_pool.node_config",
-// or at the top if none is given. A row replaces an attribute of its name; if
-// that has another type, Install fails and leaves r as it was.
+// or at the top if none is given. A row replaces an attribute of its name, and keeps
+// its description, deprecation and sensitivity. If that has another type, or children
+// that the row lacks, Install fails and leaves r as it was. See [Table.SchemaChanges].
 //
 // Call it after setting r.Schema or r.SchemaFunc, and r.CustomizeDiff. It writes
 // only to the fields of r itself, so r may share its maps and schemas with

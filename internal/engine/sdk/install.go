@@ -52,7 +52,7 @@ func withTable(own attributes, m Mount) (attributes, error) {
 	merged, err := withParents(own, m, m.parents, "")
 	for name, s := range recordSchemas(m.Resource) {
 		if err == nil {
-			err = checkSameType(merged[name], s, name)
+			err = takeOver(merged[name], s, name)
 			merged[name] = s
 		}
 	}
@@ -84,7 +84,7 @@ func withSection(own attributes, s *topology.Section, n nesting, path string) (a
 			merged[row.Name], err = sectionSchema(theirs, s.Sections[i], n, at)
 		case theirs == nil || !slices.Contains(s.Row.Key, i):
 			merged[row.Name] = rowSchema(row, n)
-			err = checkSameType(theirs, merged[row.Name], at)
+			err = takeOver(theirs, merged[row.Name], at)
 		}
 		if err != nil {
 			return nil, err
@@ -122,40 +122,6 @@ func editBlock(theirs *schema.Schema, path string, edit func(attributes) (attrib
 	edited, editedBlock := *theirs, *block
 	edited.Elem, editedBlock.Schema, editedBlock.SchemaFunc = &editedBlock, inner, nil
 	return &edited, err
-}
-
-// checkSameType refuses a replacement under which existing state would not open.
-func checkSameType(theirs, ours *schema.Schema, path string) error {
-	if theirs == nil {
-		return nil
-	}
-	if describe(theirs) != describe(ours) {
-		return fmt.Errorf("%s: the resource has it as a %s, and the table as a %s; remove one of the two", path, describe(theirs), describe(ours))
-	}
-	theirBlock, isBlock := theirs.Elem.(*schema.Resource)
-	ourBlock, both := ours.Elem.(*schema.Resource)
-	if !isBlock || !both {
-		return nil
-	}
-	var problems []error
-	theirChildren := theirBlock.SchemaMap()
-	for _, name := range slices.Sorted(maps.Keys(ourBlock.Schema)) {
-		problems = append(problems, checkSameType(theirChildren[name], ourBlock.Schema[name], meaning.Join(path, name)))
-	}
-	return errors.Join(problems...)
-}
-
-func describe(s *schema.Schema) string {
-	switch element, _ := s.Elem.(*schema.Schema); {
-	case element != nil:
-		return s.Type.String() + " of " + describe(element)
-	case s.Type == schema.TypeMap:
-		return "TypeMap of TypeString"
-	case s.Elem != nil:
-		return s.Type.String() + " of blocks"
-	default:
-		return s.Type.String()
-	}
 }
 
 // PositionalAttributes is container.Table.PositionalAttributes.
