@@ -58,6 +58,7 @@ func TestNewClusters(t *testing.T) {
 		{name: "subsetting", dialect: containertest.SubsettingOn, holds: holds{"c networkConfig.enableL4ilbSubsetting": "true"}},
 		{name: "no node count", dialect: containertest.PoollessClusters, steps: steps{newCluster(`"nodeConfig": {"spot": true}`)},
 			holds: holds{"k nodePools": "null", "k nodeConfig": "null"}},
+		{name: "101 zones", steps: steps{newCluster(`"locations": [` + strings.Repeat(`"z",`, 100) + `"us-central1-a"]`)}, refused: "at most 100 zones"},
 		{name: "other zones alone", steps: steps{newCluster(`"locations": ["us-central1-b"]`)}, refused: "primary zone"},
 		{name: "a pool above its control plane", steps: steps{newPool(`"version": "1.36"`)}, refused: "greater version than master"},
 	})

@@ -217,6 +217,11 @@ func (e *Emulator) moveCluster(at *call, c *cluster, zones list) error {
 }
 
 func (e *Emulator) setZones(at *call, body object, zones list) error {
+	// Every pool gets an instance group in each zone, so this bounds a create's work.
+	const maxZones = 100
+	if len(zones) > maxZones {
+		return invalid("The emulator holds at most %d zones in a cluster.", maxZones)
+	}
 	if zone.MatchString(at.location) && !slices.Contains(zones, node(at.location)) {
 		return invalid("Cluster.locations must contain the cluster's primary zone %q.", at.location)
 	}

@@ -70,6 +70,9 @@ func (e *Emulator) Set(resource, path, value string) error {
 	if change, err = e.parser().message(message, change, ""); err != nil {
 		return err
 	}
+	if strings.HasPrefix(path, ipEndpoints+".") && jsontree.At(body, ipEndpoints) == nil {
+		liftEndpoints(body)
+	}
 	assign(body, path, jsontree.At(change, path))
 	if strings.HasPrefix(path, "config.disk") || strings.HasPrefix(path, "config.bootDisk") {
 		config, disk := jsontree.Ensure(body, "config"), jsontree.Ensure(change, "config")
@@ -95,7 +98,7 @@ func follow(body object, path string) {
 	case field == "controlPlaneEndpointsConfig", path == privateNodes:
 		mirrorEndpoints(body)
 	case field == "masterAuthorizedNetworksConfig", field == "privateClusterConfig":
-		if body["controlPlaneEndpointsConfig"] != nil {
+		if jsontree.Get[bool](body, ipEndpoints+".enabled") {
 			liftEndpoints(body)
 			mirrorEndpoints(body)
 		}

@@ -252,6 +252,8 @@ func FuzzRequest(f *testing.F) {
 	}
 	f.Add("POST", "clusters", `{"cluster": {"name": "d", "autopilot": {"enabled": true}, "nodeConfig": {"sandboxConfig": {}, "kubeletConfig": {"reservedResourcesConfig": {}}}}}`)
 	f.Add("PUT", "clusters/c", `{"update": {"desiredNodePoolId": "p", "desiredNodePoolAutoscaling": {"enabled": true, "maxNodeCount": "2"}}}`)
+	f.Add("PUT", "clusters/c", `{"update": {"desiredControlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enabled": false, "authorizedNetworksConfig": {"cidrBlocks": [{}]}}}}}`)
+	f.Add("POST", "clusters/c:setMaintenancePolicy", `{"maintenancePolicy": {"window": {"maintenanceExclusions": {"a": {"startTime": "2030-01-01T00:00:00Z"}}}}}`)
 	f.Add("DELETE", pool, ``)
 	f.Fuzz(func(t *testing.T, method, path, body string) {
 		if !slices.Contains([]string{"GET", "POST", "PUT", "DELETE"}, method) {

@@ -60,6 +60,8 @@ func TestEndpoints(t *testing.T) {
 			`SEED {"name": "k", "masterAuthorizedNetworksConfig": {` + office + `}, ` + private + `"enablePrivateEndpoint": true, "privateEndpoint": "10.0.0.2"}}`,
 			updateK(`"desiredControlPlaneEndpointsConfig": {"dnsEndpointConfig": {"allowExternalTraffic": true}}`),
 		}, holds: holds{"k" + nets: "{" + office + "}", "k endpoint": `"10.0.0.2"`, "k networkConfig.defaultEnablePrivateNodes": "true"}},
+		{name: "set on such a seed", steps: steps{`SEED {"name": "k", "masterAuthorizedNetworksConfig": {` + office + `}}`, "SET k" + ip + ".globalAccess true"},
+			holds: holds{"k masterAuthorizedNetworksConfig": "{" + office + "}"}},
 		{name: "set under the newer name", steps: steps{"SET c" + ip + ".enablePublicEndpoint false"}, holds: holds{"c privateClusterConfig.enablePrivateEndpoint": "true"}},
 		{name: "set under the older name", steps: steps{"SET c masterAuthorizedNetworksConfig {" + office + "}"}, holds: holds{"c" + nets: "{" + office + "}"}},
 	})

@@ -30,6 +30,9 @@ func (e *Emulator) setMaintenancePolicy(at *call, c *cluster) error {
 func setClusterMaintenance(c *cluster, sent object) error {
 	policy := object{}
 	fill(policy, sent)
+	for _, output := range []string{"disruptionBudget.lastDisruptionTime", "disruptionBudget.lastMinorVersionDisruptionTime"} {
+		assign(policy, output, jsontree.At(c.body, "maintenancePolicy."+output))
+	}
 	window := jsontree.Get[object](policy, "window")
 	if daily := jsontree.Get[object](window, "dailyMaintenanceWindow"); daily != nil {
 		start, err := time.Parse("15:04", jsontree.Get[string](daily, "startTime"))

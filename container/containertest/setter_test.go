@@ -41,6 +41,8 @@ func TestMaintenancePolicy(t *testing.T) {
 		{name: "the end of support", steps: steps{exclude(start + `, "maintenanceExclusionOptions": {"endTimeBehavior": "UNTIL_END_OF_SUPPORT"}`)},
 			holds: holds{freeze + ".endTime": `"2041-08-01T00:00:00Z"`}},
 		{name: "a date for a time", steps: steps{exclude(`"startTime": "2030-01-01"`)}, refused: `maintenanceExclusions["freeze"].startTime`},
+		{name: "the time of the last disruption", steps: steps{`SET c maintenancePolicy.disruptionBudget.lastDisruptionTime "2030-01-01T00:00:00Z"`, window(daily)},
+			holds: holds{"c maintenancePolicy.disruptionBudget": `{"lastDisruptionTime":"2030-01-01T00:00:00Z"}`}},
 		{name: "no recurrence", steps: steps{window(`"recurringWindow": {}`)}, refused: "needs a recurrence"},
 		{name: "two windows", steps: steps{window(daily + `, "recurringWindow": {}`)}, refused: "oneof"},
 	})
