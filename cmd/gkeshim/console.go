@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"os"
 
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/textfile"
 )
 
@@ -18,14 +21,11 @@ type console struct {
 
 func (c console) print(text string) { _, _ = io.WriteString(c.out, textfile.Escape(text)) }
 
-func (c console) printJSON(report any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(report)
-	c.print(text.String())
-	return err
+// indented encodes a report, whose types all have a JSON form.
+func indented(report any) []byte {
+	var text bytes.Buffer
+	_ = json.Indent(&text, []byte(jsontree.Format(report)+"\n"), "", "  ")
+	return text.Bytes()
 }
 
 func (c console) log(format string, args ...any) {
@@ -39,10 +39,10 @@ func (c console) fail(code int, err error) int {
 
 // report prints a command's result, and returns its exit status.
 func (c console) report(report any, text func() string, asJSON, failed bool) int {
-	if !asJSON {
+	if asJSON {
+		c.print(string(indented(report)))
+	} else {
 		c.print(text())
-	} else if err := c.printJSON(report); err != nil {
-		return c.fail(exitUsage, err)
 	}
 	if failed {
 		return exitFailed
@@ -69,4 +69,14 @@ func load[T any](c console, path string, limit int, parse func([]byte) (T, error
 		}
 	}
 	return parsed, err
+}
+
+// saveNew never overwrites: a flag that lacks its value would take an input file for it.
+func saveNew(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
 }

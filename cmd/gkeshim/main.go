@@ -56,6 +56,8 @@ func run(ctx context.Context, args []string, c console) int {
 		return checkFleet(ctx, args[1:], c)
 	case "roundtrip":
 		return roundTrip(ctx, args[1:], c)
+	case "replay":
+		return replayLog(ctx, args[1:], c)
 	case "emulator":
 		return emulate(ctx, args[1:], c)
 	case "help", "--help", "-help", "-h":

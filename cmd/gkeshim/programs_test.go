@@ -10,13 +10,16 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/replay"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
@@ -75,6 +78,16 @@ func (s *session) shell(script string) string {
 	return string(out)
 }
 
+// withRelease runs a script in which "$terraform" uses a release of the Google provider.
+func (s *session) withRelease(version, script string) string {
+	s.t.Helper()
+	return s.shell(fmt.Sprintf(`
+		terraform=%q
+		ln -s %q/terraform-provider-google_v%s terraform-provider-google
+		printf 'provider_installation {\ndev_overrides {\n"hashicorp/google" = "%%s"\n}\n}\n' "$PWD" > .terraformrc
+		%s`, needs(s.t, "TF_ACC_TERRAFORM_PATH"), needs(s.t, "GKESHIM_UPSTREAM"), version, script))
+}
+
 func (s *session) get(path string) string {
 	s.t.Helper()
 	resp, err := http.DefaultClient.Do(rig.Must(http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.url+path, nil)))
@@ -92,7 +105,6 @@ func needs(t *testing.T, variable string) string {
 }
 
 func TestUpstreamTurnsOffTheLimitsThatCheckAndExplainName(t *testing.T) {
-	releases, terraform := needs(t, "GKESHIM_UPSTREAM"), needs(t, "TF_ACC_TERRAFORM_PATH")
 	s := startEmulator(t, "--bodies", "--dialect", "bare-pools", "--seed", saved(t, "seed.yaml", "name: c\nlocation: us-central1-a\n"))
 	kubelet := func(more string) string {
 		return rig.Block("node_config.kubelet_config", "cpu_manager_policy = \"static\"\n"+more)
@@ -104,10 +116,7 @@ func TestUpstreamTurnsOffTheLimitsThatCheckAndExplainName(t *testing.T) {
 	}
 	config += rig.Cluster(inline) + strings.ReplaceAll(rig.Cluster("initial_node_count = 1\n"+kubelet("")), `"k"`, `"d"`)
 	rig.Check(t, os.WriteFile(filepath.Join(s.dir, "main.tf"), []byte(config), 0o600))
-	plan := s.shell(fmt.Sprintf(`
-		ln -s %q/terraform-provider-google_v4.81.0 terraform-provider-google
-		printf 'provider_installation {\ndev_overrides {\n"hashicorp/google" = "%%s"\n}\n}\n' "$PWD" > .terraformrc
-		%q plan -out plan >&2; %[2]q show -json plan; %[2]q apply plan >&2`, releases, terraform))
+	plan := s.withRelease("4.81.0", `"$terraform" plan -out plan >&2; "$terraform" show -json plan; "$terraform" apply plan >&2`)
 
 	pools := func(report, list, field, is string, name func(jsontree.Node) string) (names []string) {
 		for _, item := range jsontree.Get[jsontree.List](rig.Must(jsontree.Parse([]byte(report))), list) {
@@ -140,6 +149,28 @@ func TestUpstreamTurnsOffTheLimitsThatCheckAndExplainName(t *testing.T) {
 	for _, want := range []string{`"kubeletConfig":{"cpuCfsQuota":false,"cpuManagerPolicy":"static"}`, `404 CONNECT`} {
 		if !strings.Contains(s.logged(), want) {
 			t.Errorf("the emulator's log lacks %s", want)
+		}
+	}
+}
+
+func TestUpstreamAsksEachOpenQuestion(t *testing.T) {
+	const folder = "../../testdata/questions"
+	s := startEmulator(t)
+	rig.Check(t, os.CopyFS(s.dir, os.DirFS(folder)))
+	// A refusal is an answer too.
+	log := s.withRelease("7.33.0", `export TF_LOG=DEBUG TF_LOG_PATH=gke.log
+		for step in 1 2 3; do "$terraform" apply -auto-approve -var step=$step >&2 || true; done; cat gke.log`)
+	recording := rig.Must(replay.Read([]byte(log)))
+	if found := rig.Must(recording.Compare(t.Context())); len(found) > 0 {
+		t.Errorf("the emulator differs from its own log: %q", replay.Lines(found))
+	}
+	for _, file := range []string{"pools.tf", "clusters.tf"} {
+		for _, m := range regexp.MustCompile(`(?m)^resource "\w+" "(\w+)"`).FindAllSubmatch(rig.Must(os.ReadFile(filepath.Join(folder, file))), -1) {
+			name := strings.ReplaceAll(string(m[1]), "_", "-")
+			found := rig.Must(recording.Compare(t.Context(), containertest.Dialect(name)))
+			if !slices.ContainsFunc(found, func(d replay.Difference) bool { return strings.Contains(d.Resource, name) }) {
+				t.Errorf("%s does not tell its dialect from the default", name)
+			}
 		}
 	}
 }

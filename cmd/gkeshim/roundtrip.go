@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -13,15 +14,20 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 )
 
-const roundTripHelp = `Usage: gkeshim roundtrip [flags] PATH [NEXT ...]
+const roundTripHelp = `Examples:
+  gkeshim roundtrip before.tf after.tf
+  gkeshim roundtrip project/ --var max_nodes=20 --seed prod.yaml
+  gkeshim roundtrip report.tf --save-scenario testdata/scenarios/reports/report.txtar
+
+Usage: gkeshim roundtrip [flags] PATH [NEXT ...]
 
 Each path, a folder or a .tf or .tf.json file, is the next version of one
-configuration. Its GKE clusters and node pools are planned and applied against
-an emulator. The report shows whether the next plan is empty, the plan, the
-requests, what happens to running nodes, and what GKE holds.
+configuration. gkeshim's provider plans and applies its GKE clusters and node pools
+against an emulator, from an empty state. The report shows whether the next plan is
+empty, the plan, the requests, what happens to running nodes, and what GKE holds.
 
 Exit status: 0 if every step converges, 1 if one does not or is refused, 2 on
-bad usage.
+bad usage or if the scenario cannot be saved.
 `
 
 // loadFlags adds the flags that say how to load a configuration.
@@ -58,6 +64,7 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	setup := emulatorFlags(f)
 	asJSON := f.Bool("json", false, "print the report as JSON")
 	defaults := f.Bool("defaults", false, "list the values in the state that are GKE's defaults")
+	scenario := f.String("save-scenario", "", "write the run as a scenario to a new `file`")
 	options := loadFlags(f)
 	paths, code, done := f.parse(args, roundTripHelp, c)
 	if done {
@@ -97,15 +104,22 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	stop := line.show(ticks)
 	report, err := roundtrip.Run(ctx, start, versions, line.set)
 	stop()
-	if err == nil && *asJSON {
-		err = c.printJSON(report)
-	} else if err == nil {
-		c.print(report.Text(*defaults))
-	}
 	if err != nil {
 		return c.fail(failure, err)
-	} else if !report.Converged() {
-		return exitFailed
 	}
-	return exitOK
+	code = c.report(report, func() string { return report.Text(*defaults) }, *asJSON, !report.Converged())
+	if *scenario == "" {
+		return code
+	}
+	text, err := report.Scenario(ctx, setup.dialects, setup.clusters())
+	if text != nil && err != nil {
+		c.log("gkeshim: the scenario fails until this is mended: %v", err)
+	}
+	if text != nil {
+		err = saveNew(*scenario, text)
+	}
+	if err != nil {
+		return c.fail(exitUsage, fmt.Errorf("no scenario is saved: %w", err))
+	}
+	return code
 }

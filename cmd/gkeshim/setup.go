@@ -44,9 +44,16 @@ func (s *setup) read(c console) error {
 	return nil
 }
 
-func (s *setup) seed(e *containertest.Emulator) error {
+func (s *setup) clusters() (bodies jsontree.List) {
 	for _, cluster := range s.seeds.Clusters {
-		if err := e.Seed([]byte(jsontree.Format(cluster.Body))); err != nil {
+		bodies = append(bodies, cluster.Body)
+	}
+	return bodies
+}
+
+func (s *setup) seed(e *containertest.Emulator) error {
+	for _, cluster := range s.clusters() {
+		if err := e.Seed([]byte(jsontree.Format(cluster))); err != nil {
 			return fmt.Errorf("--seed: %w", err)
 		}
 	}

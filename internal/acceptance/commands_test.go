@@ -3,6 +3,7 @@ package acceptance
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,9 +11,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/effect"
 	"github.com/gkeshim/gkeshim/internal/harness/explain"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	logs "github.com/gkeshim/gkeshim/internal/harness/replay"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/harness/roundtrip"
 )
@@ -85,7 +88,7 @@ func (u upstream) explained(config string) explain.Report {
 	return report
 }
 
-func TestUpstreamDoesWhatExplainSays(t *testing.T) {
+func TestUpstreamDoesWhatExplainSaysAndItsLogReplays(t *testing.T) {
 	for _, version := range []string{"4.42.0", "4.81.0", "7.33.0"} {
 		t.Run(version, func(t *testing.T) {
 			u := newUpstream(t, version)
@@ -96,6 +99,15 @@ func TestUpstreamDoesWhatExplainSays(t *testing.T) {
 			report, held := u.explained(after), inspect.Held(u.GKE.Emulator)
 			u.Sent()
 			u.terraform("apply", "plan")
+
+			recording := rig.Must(logs.Read(rig.Must(os.ReadFile(filepath.Join(u.dir, "log")))))
+			otherwise, asRun := rig.Must(recording.Compare(t.Context())), rig.Must(recording.Compare(t.Context(), containertest.BarePools))
+			if version == "7.33.0" {
+				otherwise, asRun = asRun, otherwise
+			}
+			if len(asRun) > 0 || len(otherwise) == 0 {
+				t.Errorf("the replay of the log differs in %q, and in %d places with the wrong dialect", logs.Lines(asRun), len(otherwise))
+			}
 
 			var said, done []string
 			for _, e := range roundtrip.Effects(held, nil, roundtrip.TakeRequests(u.GKE.Emulator)) {

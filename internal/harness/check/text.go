@@ -44,14 +44,7 @@ func (r Report) Text() string {
 			differing = append(differing, "  "+d.String())
 		}
 	}
-	section := func(title string, lines []string) {
-		if len(lines) > 0 {
-			out.WriteString("\n" + title + ":\n")
-		}
-		for _, line := range lines {
-			out.WriteString("  " + textfile.OneLine(line) + "\n")
-		}
-	}
+	section := func(title string, lines []string) { out.WriteString(textfile.Section(title, lines)) }
 	fmt.Fprintf(&out, "Pools: %d. With CPU limits off: %d.\n", described, len(off)+len(intended))
 	if section("CPU limits are off", off); len(off) > 0 {
 		out.WriteString("\n" + remedy)

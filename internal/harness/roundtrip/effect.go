@@ -99,10 +99,12 @@ func Effects(before map[string]jsontree.Node, changes []driver.Change, requests 
 			list = append(list, Effect{k.resource, k.kind, append([]string{}, slices.Compact(slices.Sorted(slices.Values(causes[k])))...)})
 		}
 	}
-	slices.SortFunc(list, func(a, b Effect) int {
-		return cmp.Or(effect.Compare(a.Kind, b.Kind), cmp.Compare(a.Resource, b.Resource))
-	})
+	slices.SortFunc(list, worseFirst)
 	return list
+}
+
+func worseFirst(a, b Effect) int {
+	return cmp.Or(effect.Compare(a.Kind, b.Kind), cmp.Compare(a.Resource, b.Resource))
 }
 
 // resourceOf returns "CLUSTER" or "CLUSTER/POOL" for what a change starts from.
@@ -148,6 +150,8 @@ func (r Request) target() (resource string, fields jsontree.Object) {
 func (e Effect) String() string {
 	text := e.Resource + ": " + e.Kind.Phrase()
 	switch {
+	case e.Kind == effect.Unknown:
+		text += ", as what was not run has changed"
 	case e.Kind != effect.Deletes && e.Kind != effect.Replaces:
 	case strings.Contains(e.Resource, "/"):
 		text += " the pool"

@@ -15,6 +15,8 @@ import (
 // Report is the output of `gkeshim roundtrip --json`. Its field names are a promise.
 type Report struct {
 	Steps []Step `json:"steps"`
+
+	draft draft
 }
 
 // Step is what happened to one file or folder.
@@ -38,6 +40,9 @@ type Step struct {
 	// EffectiveTaints is keyed by a pool's address, or by a cluster's with "/POOL" after it.
 	EffectiveTaints map[string]jsontree.List `json:"effective_taints"`
 	NextPlan        []Change                 `json:"next_plan"`
+
+	// hadNodes means that GKE held something before the step.
+	hadNodes bool
 }
 
 // Values holds JSON by attribute path.
@@ -56,7 +61,7 @@ type Change struct {
 type Effect struct {
 	Resource string      `json:"resource"`
 	Kind     effect.Kind `json:"effect"`
-	// Causes has the attributes that force a replacement, or else the fields of the requests.
+	// Causes has the attributes that force a replacement or that were not run, or else the fields of the requests.
 	Causes []string `json:"causes"`
 }
 

@@ -88,12 +88,19 @@ func attempt(ctx context.Context, start func() (*containertest.Server, error), v
 		}
 		step.Notes = append(step.Notes, lines(slices.Collect(maps.Keys(r.notes)))...)
 		report.Steps = append(report.Steps, step)
+		instances := r.instances
+		r.draft.configs = append(r.draft.configs, func() []byte { return asHCL(instances, opened.Resources) })
 	}
+	// This waits for the end, since a later step may be the first to mark a value.
+	for i := 0; i < len(report.Steps) && !r.secrets.Empty(); i++ {
+		hider{&r.secrets}.step(&report.Steps[i])
+	}
+	report.draft = r.draft
 	return report, ctx.Err()
 }
 
 func (r *run) step(ctx context.Context, version Version, step *Step, phase func(string)) error {
-	r.notes = map[tfconfig.Message]bool{}
+	r.notes, r.instances = map[tfconfig.Message]bool{}, map[string]tfconfig.Instance{}
 	if version.Err != nil {
 		return version.Err
 	}
@@ -114,12 +121,16 @@ func (r *run) step(ctx context.Context, version Version, step *Step, phase func(
 		return err
 	}
 	step.Plan = changes(plan)
+	for _, c := range plan.Changes {
+		addSensitive(&r.secrets, r.workspace.Provider.Resources[c.Instance.Type], inspect.Tree(c.Prior))
+	}
 	phase("applying")
 	before := inspect.Held(r.gke.Emulator)
 	err = r.workspace.Apply(ctx, plan)
 	step.Warnings = append(step.Warnings, plan.Warnings...)
 	r.observe(step, plan)
-	step.Effects = Effects(before, plan.Changes, step.Requests)
+	step.Effects, step.hadNodes = append(Effects(before, plan.Changes, step.Requests), r.unrunEffects(plan)...), len(before) > 0
+	slices.SortFunc(step.Effects, worseFirst)
 	if err != nil {
 		return err
 	}
@@ -168,6 +179,7 @@ func (r *run) observe(step *Step, plan *driver.Plan) {
 	for _, c := range plan.Changes {
 		if o, ok := r.workspace.State[c.Address]; ok && !o.Tainted {
 			state := inspect.Tree(o.Value)
+			addSensitive(&r.secrets, r.workspace.Provider.Resources[o.Type], state)
 			step.Defaults[c.Address], step.Kept[c.Address] = r.unwritten(c, state)
 			step.addTaints(c.Address, state)
 		}

@@ -9,11 +9,15 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/secret"
+	"github.com/gkeshim/gkeshim/internal/harness/tables"
 	"github.com/gkeshim/gkeshim/internal/harness/tfconfig"
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
@@ -32,11 +36,17 @@ type run struct {
 	workspace *driver.Workspace
 	// written has the last written value of each attribute, by address.
 	written map[string]map[string]string
+	// unrun has each resource's Instance.Unrun at its last apply.
+	unrun   map[string]map[string]string
+	secrets secret.Set
+	draft   draft
 
-	location string // the provider's
-	clusters map[string]home
-	notes    map[tfconfig.Message]bool
-	skipped  []tfconfig.Message
+	// instances has the step's resources as they were last evaluated, by address.
+	instances map[string]tfconfig.Instance
+	location  string // the provider's
+	clusters  map[string]home
+	notes     map[tfconfig.Message]bool
+	skipped   []tfconfig.Message
 	// present has the clusters that a pool has found in the emulator since the last plan.
 	present map[string]bool
 	size    size
@@ -46,10 +56,15 @@ type run struct {
 type home struct{ project, location string }
 
 func newRun(gke *containertest.Server, w *driver.Workspace) *run {
-	r := &run{gke: gke, workspace: w, written: map[string]map[string]string{}}
-	w.Hooks = tfconfig.Hooks{StandIn: r.standIn, Misspelt: misspelt}
+	r := &run{gke: gke, workspace: w, written: map[string]map[string]string{}, unrun: map[string]map[string]string{}}
+	w.Hooks = tfconfig.Hooks{StandIn: r.standIn, Misspelt: misspelt, Synonyms: tables.Synonyms, Sensitive: r.sensitive}
 	w.Prepare, w.BeforeCreate = r.prepare, r.supplyCluster
 	return r
+}
+
+func (r *run) sensitive(v cty.Value) {
+	r.draft.sensitive = true
+	r.secrets.Add(inspect.Tree(v))
 }
 
 func (r *run) note(where hcl.Range, text string) {
@@ -64,7 +79,7 @@ func (r *run) configure(ctx context.Context, module *tfconfig.Module) error {
 		"project": cty.StringVal(anyProject), "access_token": cty.StringVal("none"),
 		"container_custom_endpoint": cty.StringVal(r.gke.Endpoint), "compute_custom_endpoint": cty.StringVal(r.gke.URL + "/compute/v1/"),
 	}
-	e := &tfconfig.Evaluator{Module: module}
+	e := &tfconfig.Evaluator{Module: module, Hooks: tfconfig.Hooks{Sensitive: r.sensitive}}
 	google := slices.IndexFunc(module.Providers, func(b *hcl.Block) bool { return strings.HasPrefix(b.Labels[0], "google") })
 	for i, block := range module.Providers {
 		if i != google {
@@ -86,6 +101,13 @@ func (r *run) configure(ctx context.Context, module *tfconfig.Module) error {
 		arguments["project"] = cty.StringVal(cmp.Or(text("project"), anyProject))
 		r.location = cmp.Or(text("zone"), text("region"))
 	}
+	file := hclwrite.NewEmptyFile()
+	for _, name := range []string{"project", "reset_on_removal"} {
+		if v, given := arguments[name]; given && !v.IsNull() && v.IsKnown() {
+			file.Body().SetAttributeValue(name, v)
+		}
+	}
+	r.draft.arguments = string(file.Bytes())
 	return r.workspace.Provider.Configure(ctx, r.workspace.Provider.Schema.Object(arguments))
 }
 
@@ -122,6 +144,7 @@ func (r *run) prepare(instance *tfconfig.Instance) error {
 		r.clusters[asText(values["name"])] = home{asText(values["project"]), asText(values["location"])}
 	}
 	instance.Config = cty.ObjectVal(values)
+	r.instances[instance.Address()] = *instance
 	return r.size.count(*instance)
 }
 
@@ -135,5 +158,7 @@ func (r *run) supplyCluster(instance tfconfig.Instance) error {
 		return nil
 	}
 	r.note(instance.Where("cluster"), fmt.Sprintf("the cluster %q is not in the configuration; an empty one stands in", name))
-	return r.gke.Seed([]byte(jsontree.Format(jsontree.Object{"name": name})))
+	cluster := jsontree.Object{"name": name}
+	r.draft.standIns = append(r.draft.standIns, cluster)
+	return r.gke.Seed([]byte(jsontree.Format(cluster)))
 }

@@ -15,11 +15,9 @@ import (
 // lists the values that are GKE's defaults only if asked to.
 func (r Report) Text(defaults bool) string {
 	var out strings.Builder
+	out.WriteString("This is what gkeshim's provider does to an emulator. For the Google provider, use gkeshim explain.\n")
 	for i, step := range r.Steps {
-		if i > 0 {
-			out.WriteString("\n")
-		}
-		fmt.Fprintf(&out, "== Step %d: %s\n\n%s\n", i+1, textfile.OneLine(step.File), step.verdict())
+		fmt.Fprintf(&out, "\n== Step %d: %s\n\n%s\n", i+1, textfile.OneLine(step.File), step.verdict())
 		step.write(&out, defaults)
 	}
 	return out.String()
@@ -36,20 +34,28 @@ func (s Step) verdict() string {
 	}
 }
 
+// unaffected says no more than a step without effects has shown.
+func (s Step) unaffected() string {
+	switch {
+	case !s.hadNodes:
+		return "there were none, as a run starts with an empty state"
+	case len(s.Skipped)+len(s.Notes) > 0:
+		return "not affected by what was run; see below for what was not"
+	default:
+		return "not affected"
+	}
+}
+
 func (s Step) write(out *strings.Builder, defaults bool) {
 	section := func(title string, lines []string, ifNone string) {
-		if len(lines) > 0 {
-			fmt.Fprintf(out, "\n%s:\n", title)
-		} else if ifNone != "" && len(s.Errors) == 0 {
+		if len(lines) == 0 && ifNone != "" && len(s.Errors) == 0 {
 			fmt.Fprintf(out, "\n%s: %s\n", title, ifNone)
 		}
-		for _, line := range lines {
-			out.WriteString("  " + textfile.OneLine(line) + "\n")
-		}
+		out.WriteString(textfile.Section(title, lines))
 	}
 	section("Errors", s.Errors, "")
 	section("Next plan", planLines(s.NextPlan), "")
-	section("Running nodes", effectLines(s.Effects), "not affected")
+	section("Running nodes", effectLines(s.Effects), s.unaffected())
 	section("Plan", planLines(s.Plan), "no changes")
 	section("Requests", requestLines(s.Requests), "none")
 	section("Warnings", strings.FieldsFunc(strings.Join(s.Warnings, "\n"), func(r rune) bool { return r == '\n' }), "")

@@ -27,6 +27,19 @@ func Escape(text string) string {
 // OneLine keeps a name from a file from passing for a line of a report.
 func OneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
 
+// Section returns indented lines under a title, or nothing if there are none.
+func Section(title string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	out.WriteString("\n" + title + ":\n")
+	for _, line := range lines {
+		out.WriteString("  " + OneLine(line) + "\n")
+	}
+	return out.String()
+}
+
 // Shorten cuts a value that would fill a screen. A report's JSON has it whole.
 func Shorten(value string) string {
 	const longest = 300
