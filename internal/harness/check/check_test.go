@@ -83,6 +83,7 @@ func TestAgainstAConfiguration(t *testing.T) {
 			described(`{"name": "p", "config": {}, "autoscaling": {"enabled": true, "maxNodeCount": 3}}`), rig.Pool(""),
 			[]string{`p: there and undeclared: autoscaling = {"max_node_count":3}`},
 		},
+		"an attribute without a row": {held(""), config("novel = 1"), []string{"a.tf:5: node_config.0.novel is not in the tables, so it is not compared"}},
 		"a value that is not known": {
 			held(`"labels": {"a": "1"}`), config("labels = data.x.y.z"), []string{"a.tf:6: cannot evaluate the reference to data.x, so that value is not compared"},
 		},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -82,13 +83,11 @@ func (c *configuration) read(ctx context.Context, module *tfconfig.Module) error
 	for _, note := range module.Notes {
 		c.note("%v", note)
 	}
-	for _, skipped := range e.Skipped {
-		if !skipped.TopLevel && strings.HasPrefix(skipped.Text, "node_") {
-			c.note("%v has no row, so it is not compared", skipped)
-		}
-	}
 	return err
 }
+
+// inPool matches the paths of a cluster that are about its pools.
+var inPool = regexp.MustCompile(`^node_(config|pool)\.`)
 
 var clusterID = regexp.MustCompile(`projects/([^/]*)/(?:locations|zones)/([^/]*)/clusters/([^/]*)$`)
 
@@ -98,6 +97,12 @@ func (c *configuration) add(instance tfconfig.Instance, schema *tfconfig.Schema)
 	for _, attribute := range schema.Attributes {
 		if v := values[attribute.Name]; attribute.Computed && v.IsNull() {
 			values[attribute.Name] = cty.UnknownVal(v.Type())
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(instance.Unrun)) {
+		_, stoodIn := instance.StoodIn(path)
+		if !stoodIn && (instance.Type == provider.NodePoolType || inPool.MatchString(path)) {
+			c.note("%v", tfconfig.Message{Where: instance.Where(path), Text: path + " is not in the tables, so it is not compared"})
 		}
 	}
 	at := home{known(body, "project"), known(body, "location"), known(body, "name")}

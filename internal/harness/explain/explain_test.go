@@ -211,3 +211,13 @@ func BenchmarkPlan(b *testing.B) {
 		})
 	}
 }
+
+func FuzzPlan(f *testing.F) {
+	f.Add(cluster("delete create", `"node_pool": [{"name": "a", "tags": ["hunter2"]}]`, kubelet(`"cpu_cfs_quota": null`), `"replace_paths": [["node_pool", 0]]`))
+	f.Add(pool("update", config(`"labels": {"a": "hunter2"}`), config(`"taint": [{"key": "k"}]`), `"after_unknown": {"version": true}, "before_sensitive": {"name": true}`))
+	f.Fuzz(func(t *testing.T, change string) {
+		if report, err := Plan(planOf(change)); err == nil && strings.Contains(report.Text()+report.Markdown(), "hunter2") {
+			t.Errorf("a sensitive value is shown:\n%s", report.Text())
+		}
+	})
+}

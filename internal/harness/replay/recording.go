@@ -105,7 +105,10 @@ func settled(calls []call) []Exchange {
 			if end, done := ends[operation]; done {
 				calls[i].Response, c.ended = end.Response, end.ended
 			}
-			writes[c.target().home()] = append(writes[c.target().home()], c)
+			// More than this is refused anyway, so it need not take long.
+			if home := c.target().home(); len(writes[home]) <= maxExchanges {
+				writes[home] = append(writes[home], c)
+			}
 		}
 	}
 	var kept []Exchange

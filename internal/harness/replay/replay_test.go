@@ -187,3 +187,18 @@ func TestRecordings(t *testing.T) {
 		}
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	f.Add(get("a") + pool("a", "") + put("a", `{"labels": {"labels": {"a": "10.0.0.0/8"}}}`) + operation("1", "a", "DONE") + get("a") + pool("a", ""))
+	f.Add(`{"exchanges": [{"method": "POST", "path": "` + parent + `clusters/c:setResourceLabels", "request": {"labelFingerprint": "a"}, "status": 200}]}`)
+	f.Fuzz(func(t *testing.T, log string) {
+		r, err := Read([]byte(log))
+		if err != nil {
+			return
+		}
+		if _, err := Read([]byte(jsontree.Format(r))); err != nil {
+			t.Errorf("its recording cannot be read: %v", err)
+		}
+		_, _ = r.Compare(t.Context()) // It may refuse the seeds, and must not panic.
+	})
+}
