@@ -14,7 +14,8 @@ func autoscaling() Field {
 	return Field{
 		Name: "autoscaling", API: "autoscaling", Type: Block, Send: SendZero, Update: "autoscaling",
 		Description: "Lets the cluster autoscaler resize the pool. Without this block it does not.",
-		Request:     Request{Call: "nodePools.setAutoscaling", Switch: "enabled"},
+		Request:     Request{Call: "nodePools.setAutoscaling"},
+		Quirks:      []Quirk{Switch("enabled")},
 		Docs: Docs{
 			Absent:  "autoscaling is off",
 			Excused: map[string]string{"autoprovisioned": "GKE sets it on the pools that it makes. Updates keep it."},

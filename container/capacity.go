@@ -1,12 +1,16 @@
 package container
 
-import "github.com/hashicorp/go-cty/cty"
+import (
+	"errors"
+
+	"github.com/hashicorp/go-cty/cty"
+)
 
 // placementRows has the rows of a pool that say where its nodes go.
 func placementRows() []Field {
 	return []Field{
 		{
-			Name: "node_locations", API: "locations", Type: Strings, Mode: Computed, Update: "locations", Entries: Entries{Order: AsSet},
+			Name: "node_locations", API: "locations", Type: Strings, Mode: Computed, Update: "locations", Effect: Resizes, Entries: Entries{Order: AsSet},
 			Description: "The zones that have nodes. Taking one out deletes its nodes.",
 			Docs:        Docs{Absent: "the cluster's zones"},
 		},
@@ -51,7 +55,8 @@ func capacityRows() []Field {
 		}),
 		{
 			// A request that leaves the field out changes nothing, so the row cannot be Resettable.
-			Name: "consolidation_delay", API: "consolidationDelay", Type: ProtoDuration, Mode: Computed, Check: anyDuration(), Update: "consolidationDelay",
+			Name: "consolidation_delay", API: "consolidationDelay", Type: ProtoDuration, Mode: Computed, Check: anyDuration(),
+			Update: "consolidationDelay", Effect: MayRecreateNodes,
 			Description: "How long the autoscaler leaves an underused node. No request is known to clear it.",
 			Docs:        Docs{Absent: "depends on the autoscaling profile"},
 		},
@@ -89,5 +94,20 @@ func capacityRows() []Field {
 				},
 			},
 		}),
+	}
+}
+
+func queueRule() Rule {
+	const queued, reservation = "queued_provisioning.enabled", "node_config.reservation_affinity.consume_reservation_type"
+	return Rule{
+		Description: "A queued pool gets a warning unless its `consume_reservation_type` is `NO_RESERVATION`.",
+		Reads:       []string{queued, reservation},
+		Warn:        true,
+		Check: func(v Values) error {
+			if v.Bool(queued) && v.Text(reservation) != "NO_RESERVATION" {
+				return errors.New(`GKE is reported to refuse a new queued pool unless node_config.reservation_affinity has consume_reservation_type = "NO_RESERVATION"`)
+			}
+			return nil
+		},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -47,7 +48,7 @@ func clusterAutoscaling() Field {
 				Fields: []Field{
 					{
 						Name: "resource_type", API: "resourceType", Type: String, Mode: Required,
-						Check:       Satisfying("cpu, memory or the name of an accelerator", func(s string) bool { return s != "" }),
+						Check:       Satisfying(`cpu, memory or the model of an accelerator, such as "nvidia-l4"`, isResourceType),
 						Description: "What is limited.",
 					},
 					{Name: "minimum", API: "minimum", Type: Int, Default: cty.Zero, Check: amount, Description: "The least, in cores, GB or devices."},
@@ -87,7 +88,7 @@ func clusterAutoscaling() Field {
 				Spelling:    Spelling{Unset: "AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED"},
 			},
 			{
-				Name: "autoprovisioning_restriction_config", API: "autoprovisioningRestrictionConfig", Type: Block, Clear: "{}",
+				Name: "autoprovisioning_restriction_config", API: "autoprovisioningRestrictionConfig", Type: Block, Request: Request{Omitted: ClearedBy("{}")},
 				Description: "Limits on the service accounts of the pools that GKE makes.",
 				Fields: []Field{
 					{
@@ -121,6 +122,9 @@ func clusterAutoscaling() Field {
 		},
 	}
 }
+
+// isResourceType rules out Kubernetes' names, such as nvidia.com/gpu.
+func isResourceType(name string) bool { return name != "" && !strings.Contains(name, "/") }
 
 func provisioningHasLimits(v Values) error {
 	if !v.Bool("enabled") || v.In(Autopilot()) || !v.Changed("enabled") && !v.Changed("resource_limits") {
@@ -160,5 +164,5 @@ func autopilotDefault(actual, standard cty.Value, settable Settable) []Variant {
 
 // onAutopilot is for a row that Autopilot refuses in an update, even unchanged.
 func onAutopilot(settable Settable, value cty.Value) []Variant {
-	return []Variant{{Place: Autopilot(), Default: value, Settable: settable, OmitUnchanged: true}}
+	return []Variant{{Place: Autopilot(), Default: value, Settable: settable, Omitted: Unrepeated()}}
 }

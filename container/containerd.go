@@ -1,6 +1,7 @@
 package container
 
 import (
+	"errors"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -9,16 +10,28 @@ import (
 func containerdConfig() Field {
 	return Field{
 		Name: "containerd_config", API: "containerdConfig", Type: Block, Mode: Computed, Update: "containerdConfig",
-		Request:     Request{Recreates: true},
+		Effect:      RecreatesNodes,
 		Description: "Settings of the container runtime.",
 		Fields: []Field{
 			{
-				Name: "private_registry_access_config", API: "privateRegistryAccessConfig", Type: Block, Mode: Resettable, Clear: "{}",
+				Name: "private_registry_access_config", API: "privateRegistryAccessConfig", Type: Block, Mode: Resettable, Request: Request{Omitted: ClearedBy("{}")},
 				Description: "Trust in registries whose certificates come from a private authority.",
+				Rules: []Rule{{
+					Description: "Writing an authority beside `enabled = false` gives a warning, since Google's guide says to remove it.",
+					Reads:       []string{"certificate_authority_domain_config", "enabled"},
+					Warn:        true,
+					Check: func(v Values) error {
+						if v.Written("certificate_authority_domain_config") && !v.Bool("enabled") {
+							return errors.New("GKE may refuse certificate_authority_domain_config beside enabled = false: remove those blocks")
+						}
+						return nil
+					},
+				}},
 				Fields: []Field{
 					enabled("Whether the nodes trust those authorities."),
 					{
 						Name: "certificate_authority_domain_config", API: "certificateAuthorityDomainConfig", Type: Blocks, Mode: Resettable,
+						Quirks:      []Quirk{OnlyWith("enabled", cty.True)},
 						Description: "One authority, and the registries that it signs for.",
 						Fields: []Field{
 							{Name: "fqdns", API: "fqdns", Type: Strings, Mode: Required, Description: "The registries' host names or addresses, with a port if need be."},
@@ -32,7 +45,7 @@ func containerdConfig() Field {
 				},
 			},
 			{
-				Name: "writable_cgroups", API: "writableCgroups", Type: Block, Mode: Resettable, Clear: "{}",
+				Name: "writable_cgroups", API: "writableCgroups", Type: Block, Mode: Resettable, Request: Request{Omitted: ClearedBy("{}")},
 				Description: "Lets containers manage cgroups of their own.",
 				Fields:      []Field{enabled("Whether they may write to their cgroup.")},
 			},

@@ -11,6 +11,7 @@ import (
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
@@ -23,6 +24,14 @@ func patched(t *testing.T, table Table, patches ...Patch) Table {
 	return table
 }
 
+func switchOf(block Field) string {
+	row := meaning.Row{Type: meaning.Type(block.Type)}
+	for _, q := range block.Quirks {
+		_ = q.apply(&row)
+	}
+	return row.Request.Switch
+}
+
 // unmapped lists the fields of a message that no row of the block maps or excuses.
 func unmapped(block Field, message reflect.Type, prefix string) []string {
 	var missing []string
@@ -32,7 +41,7 @@ func unmapped(block Field, message reflect.Type, prefix string) []string {
 		for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
 			inner = inner.Elem()
 		}
-		found := block.Request.Switch == api || block.Docs.Excused[api] != ""
+		found := switchOf(block) == api || block.Docs.Excused[api] != ""
 		for _, f := range block.Fields {
 			switch {
 			case f.API == api && f.Fields != nil:

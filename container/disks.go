@@ -9,44 +9,45 @@ import (
 func bootDiskRows() []Field {
 	// GKE's least size depends on the version, and older pools have 10 GB.
 	size := count(10)
+	onHyperdisk := []Quirk{OnlyWith("disk_type", cty.StringVal("hyperdisk-balanced"))}
 	return []Field{
 		{
 			Name: "disk_size_gb", API: "diskSizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
-			Update: "diskSizeGb", Request: withMachine,
+			Update: "diskSizeGb", Request: withMachine, Effect: RecreatesNodes,
 			Description: "The size of the boot disk, in GB.",
 		},
 		{
-			Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Update: "diskType", Request: withMachine,
+			Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Update: "diskType", Request: withMachine, Effect: RecreatesNodes,
 			Description: "The type of the boot disk.",
 			Docs:        Docs{Absent: "depends on the machine type"},
 		},
 		{
-			Name: "boot_disk", API: "bootDisk", Type: Block, Mode: Computed, Update: "bootDisk", Request: withMachine,
+			Name: "boot_disk", API: "bootDisk", Type: Block, Mode: Computed, Update: "bootDisk", Request: withMachine, Effect: RecreatesNodes,
 			Description: "The boot disk.",
 			Fields: []Field{
 				{
 					Name: "size_gb", API: "sizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
-					Spelling:    Spelling{AliasOf: "disk_size_gb"},
+					Quirks:      []Quirk{AliasOf("disk_size_gb")},
 					Description: "Its size, in GB.",
 				},
 				{
-					Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Spelling: Spelling{AliasOf: "disk_type"}, Request: Request{Kept: true},
+					Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Quirks: []Quirk{AliasOf("disk_type")}, Request: Request{Omitted: Kept()},
 					Description: "Its type.",
 					Docs:        Docs{Absent: "depends on the machine type"},
 				},
 				{
-					Name: "provisioned_iops", API: "provisionedIops", Type: Int, Mode: Computed, Check: count(1),
+					Name: "provisioned_iops", API: "provisionedIops", Type: Int, Mode: Computed, Check: count(1), Quirks: onHyperdisk,
 					Description: "The operations a second that a Hyperdisk is sized for.",
 				},
 				{
-					Name: "provisioned_throughput", API: "provisionedThroughput", Type: Int, Mode: Computed, Check: count(1),
+					Name: "provisioned_throughput", API: "provisionedThroughput", Type: Int, Mode: Computed, Check: count(1), Quirks: onHyperdisk,
 					Description: "The MiB a second that a Hyperdisk is sized for.",
 				},
 			},
 		},
 		{
 			Name: "storage_pools", API: "storagePools", Type: Strings, Mode: Resettable, Update: "storagePools",
-			Request:     Request{Group: withMachine.Group, Recreates: true, LostIfOmitted: true},
+			Request: withMachine, Effect: RecreatesNodes, Quirks: []Quirk{OnUpdate(clearStoragePools)},
 			Description: "The storage pools that the boot disks come from.",
 		},
 		fixed(Field{Name: "boot_disk_kms_key", API: "bootDiskKmsKey", Type: String, Description: "The Cloud KMS key that encrypts the boot disk."}),
@@ -54,6 +55,30 @@ func bootDiskRows() []Field {
 			Name: "enable_confidential_storage", API: "enableConfidentialStorage", Type: Bool, Default: cty.False,
 			Description: "Whether a Hyperdisk boot disk is in confidential mode.",
 		}),
+	}
+}
+
+// clearStoragePools sends the machine type and the boot disk with an empty list of
+// storage pools, which by itself would be an empty request.
+func clearStoragePools(o Outgoing) {
+	if !o.Request.Has("storagePools") || len(o.Request.Strings("storagePools")) > 0 {
+		return
+	}
+	o.Request.Set("storagePools", []string{})
+	if !o.Request.Has("machineType") {
+		o.Request.Set("machineType", o.Held.JSON("config.machineType"))
+	}
+	if o.Request.Has("bootDisk") {
+		return
+	}
+	o.Request.Set("bootDisk", o.Held.JSON("config.bootDisk"))
+	if o.Request.Has("diskType") {
+		o.Request.Delete("bootDisk.provisionedIops")
+		o.Request.Delete("bootDisk.provisionedThroughput")
+	}
+	for outer, inner := range map[string]string{"diskType": "bootDisk.diskType", "diskSizeGb": "bootDisk.sizeGb"} {
+		o.Request.Set(inner, o.Held.JSON("config."+outer))
+		o.Request.Set(inner, o.Request.JSON(outer))
 	}
 }
 

@@ -11,12 +11,14 @@ import (
 // field behind it. Schema, validation, diff suppression, requests, state and
 // the field reference all come from it.
 //
-// Most rows need only the first few fields. The groups at the end are for the
-// ways in which some GKE fields differ from the rest.
+// Most rows need only the first few fields. What is particular to one row is
+// a [Quirk].
 type Field struct {
 	// Name is the Terraform name.
 	Name string
-	// API is the JSON name. Dots reach through messages that have no block.
+	// API is the JSON name. Dots reach through messages that have no block. It is "."
+	// for a Block whose children's paths start where its own would, for the Key of
+	// Blocks that are a map in the API, and for a value that [OnRead] derives.
 	API         string
 	Type        Type
 	Description string
@@ -30,25 +32,26 @@ type Field struct {
 	// Check limits a scalar, the entries of a list, the values of a map, or the
 	// number of Blocks.
 	Check Check
-	// Clear is what an update sends to remove the value where leaving it out
-	// would keep it: a sentinel for a string, or "{}" for a block.
-	Clear string
 	// OneOf names a group of siblings of which GKE holds at most one. Writing
 	// a member clears the others.
 	OneOf string
 	// Owned lists the entries that GKE adds to a collection by itself: list
 	// items, map keys, and taints as "key" or "key:EFFECT". They are no drift.
 	Owned []string
-	// Warning is shown by every update while GKE holds another value than
-	// Default and the attribute is not written.
-	Warning string
-	// Update is needed by a row that sits directly in a resource or in
-	// node_config: the JSON path that takes it in a nodePools.update request, in
+	// Sensitive keeps the value out of plans and messages, for the rows in a block too.
+	Sensitive bool
+	// Deprecated is the warning that writing the row gives.
+	Deprecated string
+
+	// Update is the JSON path that takes the row in a nodePools.update request, in
 	// the "update" of a clusters.update request, or in the request of Request.Call.
-	// It is "." for a Block whose children are fields of the request itself.
-	Update string
-	// ForceNew takes the place of Update for a row that cannot change. With Mode
-	// Computed, only a written, different value replaces the resource.
+	// The path may be that of a message around the row's field, or "." for the request
+	// itself. A row at any depth can have one, and the others go with their block.
+	Update  string
+	Request Request
+	Effect  Effect
+	// ForceNew takes the place of Update for a row that cannot change, and for the rows
+	// in it that have no Update. On a child in Key, it means that no entry can be added or removed.
 	ForceNew bool
 
 	// Fields are the children of a Block or Blocks.
@@ -69,11 +72,11 @@ type Field struct {
 	Removal  Removal
 	Spelling Spelling
 	Entries  Entries
-	Request  Request
 	Docs     Docs
 	// Variants say how the row differs on some pools or clusters. The first whose
 	// Place fits applies.
 	Variants []Variant
+	Quirks   []Quirk
 
 	// role is set on a block of the provider's, in which only some attributes are rows.
 	role topology.Role
@@ -146,4 +149,7 @@ const (
 	// so that state cannot show whether GKE holds it. A written value goes
 	// into every request for its block.
 	SendAlways
+	// SendEmpty is for a string or a list whose "" or [] means something, such as
+	// "off", and so does not count as unwritten.
+	SendEmpty
 )

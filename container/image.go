@@ -1,17 +1,26 @@
 package container
 
-import "github.com/hashicorp/go-cty/cty"
+import (
+	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
+)
 
 func imageRows() []Field {
-	withImage, kept := Request{Group: "image", Recreates: true}, Request{Kept: true}
+	withImage, kept := Request{Group: "image"}, Request{Omitted: Kept()}
 	return []Field{
 		{
 			Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
-			Update: "imageType", Request: withImage,
+			Update: "imageType", Request: withImage, Effect: RecreatesNodes,
+			Quirks: []Quirk{OnUpdate(repeatWrittenImage)}, Follows: []string{"node_image_config.image"},
 			Description: "The nodes' operating system.",
 		},
 		{
-			Name: "node_image_config", API: "nodeImageConfig", Type: Block, Mode: Computed, Update: ".", Request: withImage,
+			Name: "node_image_config", API: "nodeImageConfig", Type: Block, Mode: Computed, Update: ".", Request: withImage, Effect: RecreatesNodes,
+			Quirks: []Quirk{
+				OnCreate(createCustomImage).Noted("An `image` without an `image_type` is sent with the type `" + customImage + "`."),
+				OnUpdate(updateCustomImage),
+			},
 			Description: "The exact image that the nodes boot. Unless it is written, GKE picks one for the version.",
 			Fields: []Field{
 				{Name: "image", API: "image", Type: String, Mode: Computed, Request: kept, Description: "The image's name."},
@@ -24,12 +33,12 @@ func imageRows() []Field {
 		{
 			Name: "logging_variant", API: "loggingConfig.variantConfig.variant", Type: String, Mode: Computed, Default: cty.StringVal("DEFAULT"),
 			Check: Enum("DEFAULT", "MAX_THROUGHPUT"), Spelling: Spelling{Unset: "VARIANT_UNSPECIFIED"},
-			Update: "loggingConfig", Request: Request{Recreates: true},
+			Update: "loggingConfig", Effect: MayRecreateNodes,
 			Description: "Which logging agent the nodes run.",
 		},
 		{
 			Name: "windows_node_config", API: "windowsNodeConfig", Type: Block, Mode: Computed, Update: "windowsNodeConfig",
-			Request:     Request{Recreates: true},
+			Effect:      MayRecreateNodes,
 			Description: "Settings of Windows nodes.",
 			Fields: []Field{{
 				Name: "osversion", API: "osVersion", Type: String, Mode: Computed,
@@ -42,5 +51,34 @@ func imageRows() []Field {
 			Name: "effective_cgroup_mode", API: "effectiveCgroupMode", Type: String, Mode: Output,
 			Description: "The cgroup version that the nodes run, whoever chose it.",
 		},
+	}
+}
+
+// customImage is the type without which GKE ignores an image.
+const customImage = "CUSTOM_CONTAINERD"
+
+func createCustomImage(config Message) {
+	if config.Has("nodeImageConfig.image") && !config.Has("imageType") {
+		config.Set("imageType", customImage)
+	}
+}
+
+func updateCustomImage(o Outgoing) {
+	repeatWrittenImage(o)
+	switch held := o.Held.Text("config.imageType"); {
+	case o.Request.Has("imageType"):
+	case o.Config.Written("image_type"), strings.HasPrefix(strings.ToUpper(held), "CUSTOM"):
+		o.Request.Set("imageType", held)
+	default:
+		o.Request.Set("imageType", customImage)
+	}
+}
+
+// repeatWrittenImage keeps GKE from choosing anew what the user wrote, as it does for another image type.
+func repeatWrittenImage(o Outgoing) {
+	for name, api := range map[string]string{"image": "image", "image_project": "imageProject"} {
+		if o.Config.Written("node_image_config."+name) && !o.Request.Has(api) {
+			o.Request.Set(api, o.Held.JSON("config.nodeImageConfig."+api))
+		}
 	}
 }

@@ -10,10 +10,12 @@ import (
 var unsafeSysctl = regexp.MustCompile(`^(kernel[./](shm|msg)[\w./-]*\*?|kernel[./]sem|(fs[./]mqueue|net)[./]([\w./-]+\*?|\*))$`)
 
 func kubeletConfig() Field {
+	// The logs of a container may take only a share of the boot disk.
+	needsDisk := Request{Needs: []Need{{Row: "node_config.disk_size_gb"}, {Row: "node_config.boot_disk.size_gb"}}}
 	return Field{
 		Name: "kubelet_config", API: "kubeletConfig", Type: Block, Mode: Computed, Update: "kubeletConfig",
 		Description: "Settings of the kubelet on each node.",
-		Request:     Request{Recreates: true},
+		Effect:      RecreatesNodes,
 		Rules: append(evictionRules(),
 			ordered("image_gc_low_threshold_percent", "image_gc_high_threshold_percent", true),
 			ordered("image_minimum_gc_age", "image_maximum_gc_age", true),
@@ -24,9 +26,9 @@ func kubeletConfig() Field {
 			{
 				Name: "cpu_cfs_quota", API: "cpuCfsQuota", Type: Bool, Mode: Computed, Send: SendZero, Default: cty.True,
 				Description: "Whether containers are throttled at their CPU limits.",
-				Warning: "CPU limits are not enforced on these nodes. Older providers turned them off whenever a " +
+				Quirks: []Quirk{WarnIfUnwritten("CPU limits are not enforced on these nodes. Older providers turned them off whenever a " +
 					"kubelet_config block left cpu_cfs_quota out. Write cpu_cfs_quota = true to enforce them, which " +
-					"re-creates the nodes, or cpu_cfs_quota = false to keep them off.",
+					"re-creates the nodes, or cpu_cfs_quota = false to keep them off.")},
 			},
 			{
 				Name: "cpu_cfs_quota_period", API: "cpuCfsQuotaPeriod", Type: Duration,
@@ -55,12 +57,12 @@ func kubeletConfig() Field {
 				Description: "The unsafe sysctls, or patterns ending in *, that pods may set.",
 			},
 			{
-				Name: "container_log_max_size", API: "containerLogMaxSize", Type: Quantity,
+				Name: "container_log_max_size", API: "containerLogMaxSize", Type: Quantity, Request: needsDisk,
 				Default: cty.StringVal("10Mi"), Check: MebibytesBetween(10, 500),
 				Description: "The size at which a container's log is rotated.",
 			},
 			{
-				Name: "container_log_max_files", API: "containerLogMaxFiles", Type: Int,
+				Name: "container_log_max_files", API: "containerLogMaxFiles", Type: Int, Request: needsDisk,
 				Default: cty.NumberIntVal(5), Check: Between(2, 10),
 				Description: "How many log files are kept for a container.",
 			},
@@ -115,19 +117,19 @@ func kubeletConfig() Field {
 			},
 			{
 				Name: "shutdown_grace_period_seconds", API: "shutdownGracePeriodSeconds", Type: Int, Mode: Computed,
-				Send: SendZero, Default: cty.NumberIntVal(30), Check: Enum("0", "30", "120"),
+				Send: SendZero, Default: cty.NumberIntVal(shutdownPeriod), Check: Enum("0", "30", "120"),
 				Description: "How long a Spot node waits for its pods when it shuts down. 0 turns the wait off.",
-				Variants:    spotOnly(30),
+				Variants:    spotOnly(shutdownPeriod),
 			},
 			{
 				Name: "shutdown_grace_period_critical_pods_seconds", API: "shutdownGracePeriodCriticalPodsSeconds",
 				Type: Int, Mode: Computed, Send: SendZero, Default: cty.NumberIntVal(15), Check: Between(0, 120),
 				Description: "The part of the shutdown wait that is kept for critical pods.",
-				Request:     Request{Needs: "shutdown_grace_period_seconds"},
+				Quirks:      []Quirk{OnWrite(writeCriticalPeriod)},
 				Variants:    spotOnly(15),
 			},
 			{
-				Name: "memory_manager", API: "memoryManager", Type: Block,
+				Name: "memory_manager", API: "memoryManager", Type: Block, Request: Request{Needs: []Need{needsMachine}},
 				Description: "How memory is placed on NUMA nodes.",
 				Fields: []Field{{
 					Name: "policy", API: "policy", Type: Caseless, Mode: Computed,
@@ -136,7 +138,7 @@ func kubeletConfig() Field {
 				}},
 			},
 			{
-				Name: "topology_manager", API: "topologyManager", Type: Block,
+				Name: "topology_manager", API: "topologyManager", Type: Block, Request: Request{Needs: []Need{needsMachine}},
 				Description: "How CPUs, memory and devices are aligned on NUMA nodes.",
 				Fields: []Field{
 					{
@@ -189,6 +191,16 @@ func kubeletConfig() Field {
 				},
 			},
 		},
+	}
+}
+
+const shutdownPeriod = 30
+
+// writeCriticalPeriod spells out the whole period, without which GKE refuses a part of it.
+func writeCriticalPeriod(kubelet Message, seconds int64) {
+	kubelet.Set("shutdownGracePeriodCriticalPodsSeconds", seconds)
+	if !kubelet.Has("shutdownGracePeriodSeconds") {
+		kubelet.Set("shutdownGracePeriodSeconds", shutdownPeriod)
 	}
 }
 

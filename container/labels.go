@@ -37,6 +37,7 @@ func labels() Field {
 		Check:       kubernetesValue().WithKeys(kubernetesKey()),
 		Description: "The nodes' Kubernetes labels. {} removes them all.",
 		Owned:       []string{sandboxLabel},
+		Quirks:      []Quirk{OwnedBy(sandboxOwner)},
 	}
 }
 
@@ -50,7 +51,7 @@ func labelRules() []Rule {
 			Check:       labelsFit,
 		},
 		{
-			Description: "A new label under `kubernetes.io` or `k8s.io` must be one that the kubelet may set on its node.",
+			Description: "A new label under `kubernetes.io` or `k8s.io` must be one that the kubelet may set on its node, or be under `node-restriction.kubernetes.io`.",
 			Reads:       []string{"labels"},
 			Check:       kubeletTakesLabels,
 			AtPlan:      true,
@@ -71,8 +72,8 @@ func labelsFit(v Values) error {
 
 var (
 	reservedLabel = regexp.MustCompile(`^([^/]*\.)?(kubernetes|k8s)\.io/`)
-	// kubeletLabel has the reserved labels that the kubelet's --node-labels flag takes.
-	kubeletLabel = regexp.MustCompile(`^(([^/]*\.)?(kubelet|node)\.kubernetes\.io/.*|kubernetes\.io/(hostname|arch|os)|` +
+	// kubeletLabel has the reserved labels that the kubelet's --node-labels flag takes, and those that GKE sets for it.
+	kubeletLabel = regexp.MustCompile(`^(([^/]*\.)?(kubelet|node|node-restriction)\.kubernetes\.io/.*|kubernetes\.io/(hostname|arch|os)|` +
 		`beta\.kubernetes\.io/(arch|os|instance-type)|(topology|failure-domain\.beta)\.kubernetes\.io/(region|zone))$`)
 )
 
@@ -81,8 +82,8 @@ func kubeletTakesLabels(v Values) error {
 	prior := v.Prior().Map("labels")
 	for _, key := range slices.Sorted(maps.Keys(v.Map("labels"))) {
 		if _, had := prior[key]; !had && reservedLabel.MatchString(key) && !kubeletLabel.MatchString(key) {
-			return fmt.Errorf("labels has %q, but the kubelet refuses to start with it: under kubernetes.io and k8s.io, "+
-				"use the prefix node.kubernetes.io or kubelet.kubernetes.io", key)
+			return fmt.Errorf("labels has %q, which GKE refuses: use a prefix of your own in place of kubernetes.io and k8s.io, "+
+				"or node-restriction.kubernetes.io for a label that isolates workloads", key)
 		}
 	}
 	return nil

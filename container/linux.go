@@ -9,7 +9,7 @@ import (
 func linuxNodeConfig() Field {
 	return Field{
 		Name: "linux_node_config", API: "linuxNodeConfig", Type: Block, Mode: Computed, Update: "linuxNodeConfig",
-		Request:     Request{Recreates: true},
+		Effect:      RecreatesNodes,
 		Description: "Settings of the nodes' Linux system.",
 		Fields:      resettable(slices.Concat(kernelRows(), memoryRows(), systemRows())),
 	}
@@ -43,6 +43,8 @@ func kernelRows() []Field {
 		{Name: "sysctls", API: "sysctls", Type: Map, Description: "Kernel parameters. GKE takes only those on its list, which grows with its versions."},
 		prefixedEnum(Field{
 			Name: "cgroup_mode", API: "cgroupMode", Mode: Computed,
+			// Versions from 1.35 have no cgroup v1.
+			Request:     Request{Needs: []Need{{Row: "version", For: []cty.Value{cty.StringVal("CGROUP_MODE_V1")}}}},
 			Description: "The cgroup version.",
 			Docs:        Docs{Absent: "depends on the cluster's first version; see `effective_cgroup_mode`"},
 		}, "CGROUP_MODE_", "V1", "V2"),
@@ -138,7 +140,10 @@ func systemRows() []Field {
 				Description: "A shell script.",
 				Fields: []Field{
 					{Name: "gcs_uri", API: "gcsUri", Type: String, OneOf: "source", Description: "The Cloud Storage object that holds it."},
-					{Name: "gcs_generation", API: "gcsGeneration", Type: Int, Mode: Computed, Description: "The generation of that object."},
+					{
+						Name: "gcs_generation", API: "gcsGeneration", Type: Int, Mode: Computed, Quirks: []Quirk{OnlyWith("gcs_uri")},
+						Description: "The generation of that object.",
+					},
 					{
 						Name: "gcp_secret_manager_secret_uri", API: "gcpSecretManagerSecretUri", Type: String, OneOf: "source",
 						Description: "The secret's version in Secret Manager that holds it.",

@@ -35,10 +35,10 @@ func memoryRows() []Field {
 }
 
 func swapConfig() Field {
-	whileOn := Request{OnlyWith: "enabled = true"}
+	whileOn := []Quirk{OnlyWith("enabled", cty.True)}
 	// An empty profile still chooses the disk, so a profile has presence.
 	profile := func(name, api, description string, fields ...Field) Field {
-		return Field{Name: name, API: api, Type: Block, Send: SendZero, OneOf: "profile", Request: whileOn, Description: description, Fields: fields}
+		return Field{Name: name, API: api, Type: Block, Send: SendZero, OneOf: "profile", Quirks: whileOn, Description: description, Fields: fields}
 	}
 	sizes := func() []Field {
 		return []Field{
@@ -53,7 +53,7 @@ func swapConfig() Field {
 		Fields: []Field{
 			{Name: "enabled", API: "enabled", Type: Bool, Send: SendZero, Default: cty.False, Description: "Whether the nodes swap."},
 			{
-				Name: "encryption_config", API: "encryptionConfig", Type: Block, Request: whileOn,
+				Name: "encryption_config", API: "encryptionConfig", Type: Block, Quirks: whileOn,
 				Description: "Encryption of the swap space.",
 				Fields:      []Field{{Name: "disabled", API: "disabled", Type: Bool, Send: SendZero, Default: cty.False, Description: "Whether it is left unencrypted."}},
 			},

@@ -84,9 +84,9 @@ func Upstream(release string) Patch {
 	}}
 }
 
-// eachSection visits the top of a table and each of the provider's blocks in it.
+// eachSection visits each of the provider's blocks in a table, and then its top.
 func (f *Field) eachSection(visit func(*Field)) {
-	visit(f)
+	defer visit(f)
 	for i := range f.Fields {
 		if f.Fields[i].role != 0 {
 			f.Fields[i].eachSection(visit)

@@ -2,42 +2,50 @@ package container
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
 	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
 )
 
 func networkConfig() Field {
+	tier1 := []cty.Value{cty.StringVal("TIER_1")}
+	tierNeeds := []Need{{Row: needsMachine.Row, For: tier1}, {Row: "node_config.gvnic", For: tier1}}
 	// GKE may refuse an update that repeats a field which cannot change.
 	unrepeated := func(row Field) Field {
-		row.Request.OmitUnchanged = true
+		row.Request.Omitted = Unrepeated()
 		return fixed(row)
 	}
 	return Field{
 		Name: "network_config", API: "networkConfig", Type: Block, Mode: Computed, Update: "nodeNetworkConfig",
 		Description: "The networks and addresses of the nodes and their pods.",
+		Quirks:      []Quirk{OnUpdate(dropNetworkOutputs)},
+		Rules:       []Rule{podBlockRule()},
 		Docs: Docs{Excused: map[string]string{
 			"networkTierConfig":       "It is read-only, and is the cluster's.",
 			"podIpv4RangeUtilization": "It is read-only, and changes with the number of nodes.",
 		}},
 		Fields: []Field{
 			{
-				Name: "enable_private_nodes", API: "enablePrivateNodes", Type: Bool, Mode: Computed, Send: SendAlways, Request: Request{Recreates: true},
+				Name: "enable_private_nodes", API: "enablePrivateNodes", Type: Bool, Mode: Computed, Send: SendAlways, Effect: MayRecreateNodes,
 				Description: "Whether the nodes have internal addresses only.",
 				Docs:        Docs{Absent: "the cluster's default; reads as false"},
 			},
 			{
-				Name: "network_performance_config", API: "networkPerformanceConfig", Type: Block, Mode: Resettable, Clear: "{}",
-				Request:     Request{Recreates: true},
+				Name: "network_performance_config", API: "networkPerformanceConfig", Type: Block, Mode: Resettable, Request: Request{Omitted: ClearedBy("{}")},
+				Effect:      RecreatesNodes,
+				Quirks:      []Quirk{OnUpdate(leaveTier1)},
 				Description: "The nodes' network bandwidth.",
 				Docs:        Docs{Excused: map[string]string{"externalIpEgressBandwidthTier": betaOnly}},
 				Fields: []Field{{
 					Name: "total_egress_bandwidth_tier", API: "totalEgressBandwidthTier", Type: String, Mode: Required,
-					Check: Enum("TIER_1"), Clear: "TIER_UNSPECIFIED",
-					Description: `"TIER_1" raises the limit on outgoing traffic, and "TIER_UNSPECIFIED" does not.`,
+					Check: Enum("TIER_1", "TIER_UNSPECIFIED"), Request: Request{Needs: tierNeeds},
+					Description: `"TIER_1" raises the limit on outgoing traffic, and "TIER_UNSPECIFIED" opts out of the cluster's tier.`,
 				}},
 			},
 			{
-				Name: "create_pod_range", API: "createPodRange", Type: Bool, Mode: Computed, Request: Request{InputOnly: true, OmitUnchanged: true},
+				Name: "create_pod_range", API: "createPodRange", Type: Bool, Mode: Computed, Request: Request{InputOnly: true, Omitted: Unrepeated()},
 				Description: "Whether GKE makes a new secondary range for the pods.",
 			},
 			unrepeated(Field{
@@ -45,12 +53,7 @@ func networkConfig() Field {
 				Description: "The name of the pods' secondary range.",
 				Docs:        Docs{Absent: "the cluster's"},
 			}),
-			unrepeated(Field{
-				Name: "pod_ipv4_cidr_block", API: "podIpv4CidrBlock", Type: String, Spelling: Spelling{Same: blockSatisfies},
-				Check:       Satisfying(`an address block such as "10.4.0.0/20", or a size such as "/20"`, func(text string) bool { return parseBlock(text).IsValid() }),
-				Description: "The addresses of a new range. A size is no change while the block that GKE chose has that size.",
-				Docs:        Docs{Absent: "those of the range"},
-			}),
+			unrepeated(addressBlock("pod_ipv4_cidr_block", "podIpv4CidrBlock", "The addresses of a new range.", "those of the range")),
 			unrepeated(Field{
 				Name: "pod_cidr_overprovision_config", API: "podCidrOverprovisionConfig", Type: Block,
 				Description: "GKE gives a node twice as many addresses as it has room for pods.",
@@ -77,6 +80,33 @@ func networkConfig() Field {
 			unrepeated(podNetworks()),
 		},
 	}
+}
+
+func dropNetworkOutputs(o Outgoing) {
+	o.Request.Delete("nodeNetworkConfig.networkTierConfig")
+	o.Request.Delete("nodeNetworkConfig.podIpv4RangeUtilization")
+}
+
+// leaveTier1 names a tier in place of a removed one, which GKE may otherwise keep.
+func leaveTier1(o Outgoing) {
+	const tier = "networkPerformanceConfig.totalEgressBandwidthTier"
+	if !o.Request.Has("nodeNetworkConfig."+tier) && o.Held.Text("networkConfig."+tier) == "TIER_1" {
+		o.Request.Set("nodeNetworkConfig."+tier, "TIER_UNSPECIFIED")
+	}
+}
+
+// podBlockRule lets a block stand beside an existing range, as it does in a configuration that was made from a state.
+func podBlockRule() Rule {
+	return onCreate(Rule{
+		Description: "A new pool takes `pod_ipv4_cidr_block` only with `create_pod_range = true`, or with the `pod_range` that has it.",
+		Reads:       []string{"pod_ipv4_cidr_block", "create_pod_range", "pod_range"},
+		Check: func(v Values) error {
+			if v.Written("pod_ipv4_cidr_block") && !v.Bool("create_pod_range") && !v.Written("pod_range") {
+				return fmt.Errorf("pod_ipv4_cidr_block (%q) applies only to a new range: write create_pod_range = true, or leave it out", v.Text("pod_ipv4_cidr_block"))
+			}
+			return nil
+		},
+	})
 }
 
 func podNetworks() Field {
@@ -116,6 +146,16 @@ func sameResource(a, b string) bool {
 	}
 	a, b = relative(a), relative(b)
 	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
+}
+
+// addressBlock is a row for a block of addresses, of which the size alone may be written.
+func addressBlock(name, api, description, absent string) Field {
+	return Field{
+		Name: name, API: api, Type: String, Spelling: Spelling{Same: blockSatisfies},
+		Check:       Satisfying(`an address block such as "10.4.0.0/20", or a size such as "/20"`, func(text string) bool { return parseBlock(text).IsValid() }),
+		Description: description + " A size is no change while the block that GKE chose has that size.",
+		Docs:        Docs{Absent: absent},
+	}
 }
 
 // parseBlock reads an address block, or a size alone as a block without an address. The result is not valid if text is neither.

@@ -11,7 +11,7 @@ func restOfNodeConfig() Field {
 	return Field{
 		Fields: slices.Concat(tagRows(), machineRows(), bootDiskRows(), extraDiskRows(), acceleratorRows(), capacityRows(),
 			securityRows(), imageRows(), []Field{linuxNodeConfig(), containerdConfig()}),
-		Rules: []Rule{sandboxLabelRule(), managerTagsRule(), localSSDRule()},
+		Rules: []Rule{sandboxLabelRule(), managerTagsRule(), localSSDRule(), autopilotAccountRule()},
 		Docs: Docs{Excused: map[string]string{
 			"secondaryBootDiskUpdateStrategy": "It is a message without fields.",
 			"ephemeralStorageConfig":          betaOnly,
@@ -21,12 +21,15 @@ func restOfNodeConfig() Field {
 }
 
 // withMachine is for the rows that GKE takes in one request with the machine type.
-var withMachine = Request{Group: "machine", Recreates: true}
+var withMachine = Request{Group: "machine"}
+
+// needsMachine is for a setting that only some machine types have.
+var needsMachine = Need{Row: "node_config.machine_type"}
 
 func machineRows() []Field {
 	return []Field{
 		{
-			Name: "machine_type", API: "machineType", Type: String, Mode: Computed, Update: "machineType", Request: withMachine,
+			Name: "machine_type", API: "machineType", Type: String, Mode: Computed, Update: "machineType", Request: withMachine, Effect: RecreatesNodes,
 			Description: "The Compute Engine machine type.",
 			Docs:        Docs{Absent: "GKE fills in e2-medium"},
 		},
@@ -73,7 +76,7 @@ func machineRows() []Field {
 // feature is a block that only turns something on or off, which re-creates the nodes.
 func feature(name, api string, mode Mode, description, flag string) Field {
 	return Field{
-		Name: name, API: api, Type: Block, Mode: mode, Update: api, Request: Request{Recreates: true},
+		Name: name, API: api, Type: Block, Mode: mode, Update: api, Effect: RecreatesNodes,
 		Description: description, Fields: []Field{enabled(flag)},
 	}
 }

@@ -20,8 +20,8 @@ type Variant struct {
 	Ignored []cty.Value
 	// Settable says when a plan may change the row. Writing what GKE has is no change.
 	Settable Settable
-	// OmitUnchanged sets Request.OmitUnchanged.
-	OmitUnchanged bool
+	// Omitted may be Unrepeated.
+	Omitted Omission
 }
 
 // Settable says when a row can be given a value.
@@ -32,6 +32,8 @@ const (
 	Always     = Settable(meaning.Always)
 	AtCreation = Settable(meaning.AtCreation)
 	Never      = Settable(meaning.Never)
+	// Overridden means that GKE takes any value and puts its own in place of it, so that none is a change.
+	Overridden = Settable(meaning.Overridden)
 )
 
 // Place is a kind of pool or cluster: one in which any of some flags is set.

@@ -7,6 +7,7 @@ func restOfPool() Field {
 	const volatile = "It is GKE's report on the pool, and changes without any edit."
 	return Field{
 		Fields: slices.Concat(sizeRows(), upgradeRows(), []Field{networkConfig()}, placementRows()),
+		Rules:  []Rule{queueRule()},
 		Docs: Docs{Excused: map[string]string{
 			"name":            "The provider names a pool resource. An inline pool has `name`.",
 			"autopilotConfig": "GKE sets it on the pools that Autopilot makes.",
@@ -57,7 +58,9 @@ func fixed(row Field) Field {
 		row.Mode = Computed
 	}
 	for i, child := range row.Fields {
-		row.Fields[i] = fixed(child)
+		if child.Update == "" {
+			row.Fields[i] = fixed(child)
+		}
 	}
 	return row
 }

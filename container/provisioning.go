@@ -10,7 +10,7 @@ func provisioningDefaults() Field {
 	return Field{
 		Name: "auto_provisioning_defaults", API: "autoprovisioningNodePoolDefaults", Type: Block, Mode: Computed,
 		Description: "Settings of the pools that GKE makes. On Autopilot they can be set at creation only.",
-		Request:     Request{OmitUnchanged: true},
+		Request:     Request{Omitted: Unrepeated()},
 		Variants:    []Variant{{Place: Autopilot(), Settable: AtCreation}},
 		Docs: Docs{
 			Excused: map[string]string{
@@ -26,7 +26,7 @@ func provisioningDefaults() Field {
 				Name: "oauth_scopes", API: "oauthScopes", Type: Strings, Mode: Computed,
 				Owned:       addedScopes(),
 				Description: "The nodes' OAuth scopes. [] counts as unset.",
-				Entries:     Entries{OwnedUnless: scopePrefix + "cloud-platform"},
+				Quirks:      []Quirk{OwnedUnless(scopePrefix + "cloud-platform")},
 				Docs:        Docs{Absent: "GKE fills in a list"},
 			},
 			{
@@ -47,7 +47,7 @@ func provisioningDefaults() Field {
 				Description: "The Cloud KMS key that encrypts the boot disk.",
 			},
 			{
-				Name: "min_cpu_platform", API: "minCpuPlatform", Type: String, Clear: "automatic",
+				Name: "min_cpu_platform", API: "minCpuPlatform", Type: String, Request: Request{Omitted: ClearedBy("automatic")},
 				Description: "The oldest CPU platform that the nodes may get. GKE has deprecated it.",
 			},
 			management(),

@@ -96,7 +96,7 @@ func poolDefaults() Field {
 func automaticPools() Field {
 	return section(topology.Nested, "node_pool_auto_config", "nodePoolAutoConfig", "Settings of the pools that GKE makes, on Autopilot too.", Field{
 		Name: "node_kubelet_config", API: "nodeKubeletConfig", Type: Block, Mode: Computed,
-		Update: "desiredNodePoolAutoConfigKubeletConfig", Request: Request{Recreates: true},
+		Update: "desiredNodePoolAutoConfigKubeletConfig", Effect: RecreatesNodes,
 		Description: "Kubelet settings of those pools. On Autopilot a change re-creates nodes.",
 		Fields:      []Field{clusterPort("insecureKubeletReadonlyPortEnabled")},
 	})
@@ -105,6 +105,6 @@ func automaticPools() Field {
 // clusterPort is the read-only port where GKE may keep an omitted value.
 func clusterPort(api string) Field {
 	port := readOnlyPort(api)
-	port.Request.OmitUnchanged = true
+	port.Request.Omitted = Unrepeated()
 	return port
 }

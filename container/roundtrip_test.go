@@ -253,13 +253,13 @@ windows_node_config.osversion    | windowsNodeConfig.osVersion         | -      
 	{Block: "node_config.guest_accelerator", API: "config.accelerators.0", With: `type="nvidia-l4" count=1`, Rows: `
 attribute                                         | filled    | reads     | write    | drift          | zero | kind
 gpu_partition_size                                | -         | ""        | "1g.5gb" | "2g.10gb"      | ""   | replaces
-gpu_driver_installation_config.gpu_driver_version | "DEFAULT" | "DEFAULT" | "LATEST" | "DEFAULT"      | ""   | replaces
-gpu_sharing_config.gpu_sharing_strategy           | -         | ""        | "MPS"    | "TIME_SHARING" | ""   | replaces
-gpu_sharing_config.max_shared_clients_per_gpu     | -         | 0         | 2 → "2"  | "4"            | 0    | replaces
+gpu_driver_installation_config.gpu_driver_version | "DEFAULT" | "DEFAULT" | "LATEST" | "DEFAULT"      | ""   | keeps
+gpu_sharing_config.gpu_sharing_strategy           | -         | ""        | "MPS"    | "TIME_SHARING" | ""   | keeps
+gpu_sharing_config.max_shared_clients_per_gpu     | -         | 0         | 2 → "2"  | "4"            | 0    | keeps
 `},
 	{Block: "node_config.guest_accelerator", API: "config.accelerators.0", With: `type="nvidia-l4" count=1 gpu_driver_installation_config.gpu_driver_version="SPECIFIC"`, Rows: `
 attribute                                       | filled | reads | write | drift | zero | kind
-gpu_driver_installation_config.specific_version | -      | ""    | "570" | "580" | ""   | replaces
+gpu_driver_installation_config.specific_version | -      | ""    | "570" | "580" | ""   | keeps
 `},
 	{Block: "node_config", API: "config", Rows: `
 attribute       | filled           | reads            | write                                         | drift     | zero | kind

@@ -1,5 +1,10 @@
 package container
 
+import (
+	"slices"
+	"strings"
+)
+
 const scopePrefix = "https://www.googleapis.com/auth/"
 
 // addedScopes lists the scopes that GKE may add to those that it is sent.
@@ -40,4 +45,9 @@ func scopeURL(scope string) string {
 		return scopePrefix + end
 	}
 	return scope
+}
+
+// isScope also takes the three scopes of OpenID Connect, which are no URLs.
+func isScope(scope string) bool {
+	return strings.Contains(scopeURL(scope), "://") || slices.Contains([]string{"", "openid", "email", "profile"}, scope)
 }

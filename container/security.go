@@ -1,6 +1,7 @@
 package container
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -17,17 +18,20 @@ func securityRows() []Field {
 		fixed(Field{
 			Name: "oauth_scopes", API: "oauthScopes", Type: Strings, Owned: addedScopes(),
 			Entries: Entries{Order: AsSet}, Spelling: Spelling{Canonical: scopeURL},
+			Check:       Satisfying(`a URL, or a short name such as "storage-ro"`, isScope),
 			Description: `The nodes' OAuth scopes, as URLs or as short names such as "storage-ro".`,
 			Docs:        Docs{Absent: "GKE fills in a list"},
 		}),
 		{
 			Name: "workload_metadata_config", API: "workloadMetadataConfig", Type: Block, Mode: Computed, Update: "workloadMetadataConfig",
-			Request:     Request{Recreates: true},
+			Effect:      MayRecreateNodes,
 			Description: "What pods see of the metadata server.",
 			Docs:        Docs{Excused: map[string]string{"nodeMetadata": "It is v1beta1's older name for `mode`."}},
 			Fields: []Field{{
 				Name: "mode", API: "mode", Type: String, Mode: Computed,
-				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"}, Request: Request{OlderName: "nodeMetadata"},
+				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"},
+				// The old value under v1beta1's older name could win over a new mode.
+				Quirks:      []Quirk{OnUpdate(func(o Outgoing) { o.Request.Delete("workloadMetadataConfig.nodeMetadata") })},
 				Description: "Whether pods reach the node's own metadata server or that of Workload Identity.",
 				Docs:        Docs{Absent: "GKE_METADATA if the cluster has Workload Identity"},
 			}},
@@ -35,15 +39,20 @@ func securityRows() []Field {
 		fixed(shieldedInstance()),
 		{
 			Name: "confidential_nodes", API: "confidentialNodes", Type: Block, Mode: Computed, Update: "confidentialNodes",
-			Request:     Request{Recreates: true},
+			Request:     Request{Needs: []Need{needsMachine}},
+			Effect:      RecreatesNodes,
 			Description: "Encryption of the nodes' memory.",
 			Fields: []Field{
 				enabled("Whether the nodes are Confidential VMs."),
-				fixed(Field{
-					Name: "confidential_instance_type", API: "confidentialInstanceType", Type: String, Default: cty.StringVal("SEV"),
+				{
+					Name: "confidential_instance_type", API: "confidentialInstanceType", Type: String, Mode: Computed, Default: cty.StringVal("SEV"),
 					Check: Enum("SEV", "SEV_SNP", "TDX"), Spelling: Spelling{Unset: "CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED"},
 					Description: "The technology that encrypts it.",
-				}),
+					Quirks: []Quirk{
+						OnlyWith("enabled", cty.True),
+						ReplaceIf(switchesConfidentialType).Noted("Another `confidential_instance_type` for nodes that stay confidential replaces the pool."),
+					},
+				},
 			},
 		},
 		fixed(Field{
@@ -56,6 +65,11 @@ func securityRows() []Field {
 			}},
 		}),
 	}
+}
+
+// switchesConfidentialType is the change that GKE makes only by way of nodes that are not confidential.
+func switchesConfidentialType(v Values) bool {
+	return v.Bool("enabled") && v.Prior().Bool("enabled") && v.Changed("confidential_instance_type")
 }
 
 func shieldedInstance() Field {
@@ -87,4 +101,20 @@ func sandboxLabelRule() Rule {
 			return nil
 		},
 	})
+}
+
+func autopilotAccountRule() Rule {
+	return Rule{
+		Description: "On Autopilot, writing `service_account` or `oauth_scopes` gives a warning, since they count only in `auto_provisioning_defaults`.",
+		Reads:       []string{"service_account", "oauth_scopes"},
+		Warn:        true,
+		Check: func(v Values) error {
+			ownAccount := v.Written("service_account") && v.Text("service_account") != "default"
+			if (ownAccount || v.Written("oauth_scopes")) && v.In(Autopilot()) {
+				return errors.New("the nodes of an Autopilot cluster ignore service_account and oauth_scopes here: " +
+					"write them in cluster_autoscaling.auto_provisioning_defaults, or the nodes run as the default account")
+			}
+			return nil
+		},
+	}
 }

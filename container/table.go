@@ -114,13 +114,7 @@ func (f *Field) index(name string) int {
 // forget drops what a block and its children say of a row that has been removed.
 func (f *Field) forget(removed string) {
 	for i := range f.Fields {
-		request := &f.Fields[i].Request
-		if request.Needs == removed {
-			request.Needs = ""
-		}
-		if strings.HasPrefix(request.OnlyWith, removed+" = ") {
-			request.OnlyWith = ""
-		}
+		f.Fields[i].Quirks = slices.DeleteFunc(f.Fields[i].Quirks, func(q Quirk) bool { return q.sibling == removed })
 	}
 	f.Rules = slices.DeleteFunc(f.Rules, func(r Rule) bool {
 		return slices.ContainsFunc(r.Reads, func(read string) bool { return strings.HasPrefix(read+".", removed+".") })
@@ -132,6 +126,10 @@ func (f *Field) clone() Field {
 	c.Owned, c.Key, c.Rules, c.Fields = slices.Clone(f.Owned), slices.Clone(f.Key), slices.Clone(f.Rules), slices.Clone(f.Fields)
 	c.Entries.OwnedPrefixes, c.Docs.Excused, c.Variants = slices.Clone(f.Entries.OwnedPrefixes), maps.Clone(f.Docs.Excused), slices.Clone(f.Variants)
 	c.Follows, c.Removal.By, c.Spelling.Aliases = slices.Clone(f.Follows), slices.Clone(f.Removal.By), slices.Clone(f.Spelling.Aliases)
+	c.Quirks, c.Request.Needs = slices.Clone(f.Quirks), slices.Clone(f.Request.Needs)
+	for i, need := range c.Request.Needs {
+		c.Request.Needs[i].For = slices.Clone(need.For)
+	}
 	for i, v := range c.Variants {
 		c.Variants[i].Place.Flags, c.Variants[i].Ignored = maps.Clone(v.Place.Flags), slices.Clone(v.Ignored)
 	}

@@ -38,14 +38,22 @@ func TestBadPatchesAreNamed(t *testing.T) {
 		`pod_pids_limit": Default does not have`:      edit(func(f *container.Field) { f.Default = cty.True }),
 		`pod_pids_limit": Check does not suit`:        edit(func(f *container.Field) { f.Check = container.PercentBetween(0, 1) }),
 		`pod_pids_limit": Type is missing`:            edit(func(f *container.Field) { f.Type = 0 }),
-		`kubelet_config": a row at this level needs`:  container.Edit("kubelet_config", func(f *container.Field) { f.ForceNew = true }),
+		`kubelet_config": a row needs either`:         container.Edit("kubelet_config", func(f *container.Field) { f.ForceNew = true }),
 		`two rows are named "cpu_cfs_quota"`:          edit(func(f *container.Field) { f.Name = "cpu_cfs_quota" }),
 		"Name must be in snake_case":                  edit(func(f *container.Field) { f.Name = "podPids" }),
 		`reads no such row: "pod_pid_limit"`:          container.Edit("kubelet_config", func(f *container.Field) { f.Rules = append(f.Rules, rule) }),
-		`missing: "pod_pids_limit" "cpu_quota"`:       edit(func(f *container.Field) { f.Request.Needs = "cpu_quota" }),
-		`missing: "pod_pids_limit" "on"`:              edit(func(f *container.Field) { f.Request.OnlyWith = "on = true" }),
-		"Key must name string children":               container.Remove("taint.effect"),
-		`spot": a row at this level needs`:            container.Add("node_config", container.Field{Name: "spot", API: "spot", Type: container.Bool}),
+		`a function of a bool does not suit`: edit(func(f *container.Field) {
+			f.Quirks = []container.Quirk{container.OnWrite(func(container.Message, bool) {})}
+		}),
+		`missing: "pod_pids_limit" "on"`:                   edit(func(f *container.Field) { f.Quirks = []container.Quirk{container.OnlyWith("on")} }),
+		`pod_pids_limit": Call and Group would be ignored`: edit(func(f *container.Field) { f.Request.Call = "nodePools.setSize" }),
+		`cannot be sent by "nonsense"`:                     edit(func(f *container.Field) { f.Update, f.Request.Call = "nodeCount", "nonsense" }),
+		`Needs names no such row: "machine_type"`:          edit(func(f *container.Field) { f.Request.Needs = []container.Need{{Row: "machine_type"}} }),
+		"Merged is for a Block":                            edit(func(f *container.Field) { f.Request.Omitted = container.Merged() }),
+		"takes a repeated block whole":                     container.Edit("taint.value", func(f *container.Field) { f.Update = "taints" }),
+		"ignored on an Output row":                         container.Edit("effective_taints", func(f *container.Field) { f.Update = "taints.taints" }),
+		"Key must name string children":                    container.Remove("taint.effect"),
+		`spot": a row needs either`:                        container.Add("node_config", container.Field{Name: "spot", API: "spot", Type: container.Bool}),
 	} {
 		_, err := container.NodePool().Patch(patch)
 		wantError(t, err, want)

@@ -15,7 +15,8 @@ var (
 	resourceLabelValue = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$`)
 	metadataKey        = regexp.MustCompile(`^[A-Za-z0-9_-]{1,127}$`)
 	reservedMetadata   = strings.Fields(`cluster-location cluster-name cluster-uid common-psm1 configure-sh containerd-configure-sh
-		disable-address-manager gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy install-ssh-psm1 instance-template
+		disable-address-manager enable-os-login enable-oslogin
+		gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy install-ssh-psm1 instance-template
 		k8s-node-setup-psm1 kube-env startup-script user-data user-profile-psm1 windows-startup-script-ps1`)
 )
 
@@ -33,9 +34,8 @@ func tagRows() []Field {
 		},
 		{
 			Name: "resource_labels", API: "resourceLabels", Type: Map, Mode: Resettable, Update: "resourceLabels.labels",
-			Check: Satisfying("up to 63 lower-case letters, digits, '-' and '_'", resourceLabelValue.MatchString).
-				WithKeys(Satisfying("up to 63 lower-case letters, digits, '-' and '_' that start with a letter", resourceLabelKey.MatchString)),
-			Entries: Entries{OwnedPrefixes: []string{"goog-gke"}}, Request: Request{Recreates: true},
+			Check:   resourceLabelCheck(),
+			Entries: Entries{OwnedPrefixes: []string{"goog-gke"}}, Effect: RecreatesNodes,
 			Description: "The Compute Engine labels of the instances.",
 		},
 		fixed(Field{
@@ -58,4 +58,9 @@ func managerTagsRule() Rule {
 			return nil
 		},
 	}
+}
+
+func resourceLabelCheck() Check {
+	return Satisfying("up to 63 lower-case letters, digits, '-' and '_'", resourceLabelValue.MatchString).
+		WithKeys(Satisfying("up to 63 lower-case letters, digits, '-' and '_' that start with a letter", resourceLabelKey.MatchString))
 }

@@ -38,9 +38,6 @@ type Spelling struct {
 	// Aliases are values that only GKE can resolve, such as the version "latest".
 	// One is sent when it is newly written, and is no change from then on.
 	Aliases []string
-	// AliasOf is the path of a scalar that is another name for this one, from the
-	// enclosing pool or node_config. Writing both with different values is refused.
-	AliasOf string
 }
 
 // Entries describes the entries of a list or a map.
@@ -48,11 +45,6 @@ type Entries struct {
 	Order Order
 	// OwnedPrefixes is Field.Owned for every entry whose key starts with one of these.
 	OwnedPrefixes []string
-	// OwnedUnless is an entry that, when written, keeps GKE from adding its own.
-	OwnedUnless string
-	// AllIn names an Output sibling that shows every entry, as effective_taints
-	// does. The row itself then holds only the declared entries, and leaves others alone.
-	AllIn string
 	// SkipIfZero names a child of Blocks. An entry in which it is zero is not sent
 	// and is no change, as with an accelerator whose count is 0.
 	SkipIfZero string
@@ -70,43 +62,6 @@ const (
 	// AsSet is a Terraform set.
 	AsSet = Order(meaning.AsSet)
 )
-
-// Request says how GKE takes a row in an update.
-type Request struct {
-	// Call is the call whose request has the path in Field.Update, if that is not
-	// the plain update: "nodePools.setAutoscaling", "nodePools.setManagement" or
-	// "nodePools.setSize".
-	Call string
-	// Group is any name. The siblings that share it go in one request, so that the
-	// nodes are re-created once.
-	Group string
-	// LostIfOmitted says that GKE clears the row when a request for its Group leaves
-	// it out. Each such request then repeats it, and clearing it repeats the others.
-	LostIfOmitted bool
-	// Recreates says that a change re-creates the nodes, which plans and docs then tell.
-	Recreates bool
-	// Kept says that GKE keeps the value when a request leaves it out. A reset
-	// then sends the Default.
-	Kept bool
-	// OmitUnchanged is Kept for a row that should be in a request only if it changes.
-	OmitUnchanged bool
-	// Needs names a sibling without which GKE refuses this row. If the sibling
-	// has no value, its Default is sent.
-	Needs string
-	// OnlyWith is a sibling's name and a value, as in `strategy = "SURGE"`, without
-	// which GKE refuses this row. A request that changes the sibling to another
-	// value drops what GKE holds here.
-	OnlyWith string
-	// OlderName is the JSON name under which GKE also returns this row, in the same
-	// message. An update leaves that field out, since its old value could win.
-	OlderName string
-	// Switch is the JSON name of a bool in a Block that is true when the block is
-	// written, and false when it is removed.
-	Switch string
-	// InputOnly is for a scalar that counts at creation only, and that GKE does not
-	// report faithfully afterwards. State keeps the value that it has.
-	InputOnly bool
-}
 
 // Docs is what the field reference and the coverage test need to know of a row.
 type Docs struct {

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -17,12 +18,12 @@ func upgradeRows() []Field {
 		manage,
 		poolUpgradeSettings(),
 		{
-			Name: "node_drain_config", API: "nodeDrainConfig", Type: Block, Mode: Computed, Update: "nodeDrainConfig",
+			Name: "node_drain_config", API: "nodeDrainConfig", Type: Block, Mode: Computed, Update: "nodeDrainConfig", Effect: MayRecreateNodes,
 			Description: "How pods are moved off a node that is going away.",
 			Fields: []Field{
 				{
 					Name: "respect_pdb_during_node_pool_deletion", API: "respectPdbDuringNodePoolDeletion", Type: Bool, Mode: Resettable,
-					Send: SendZero, Default: cty.False, Request: Request{Kept: true},
+					Send: SendZero, Default: cty.False, Request: Request{Omitted: Kept()},
 					Description: "Whether deleting the pool waits for PodDisruptionBudgets.",
 				},
 				{
@@ -36,7 +37,7 @@ func upgradeRows() []Field {
 			},
 		},
 		{
-			Name: "maintenance_policy", API: "maintenancePolicy", Type: Block, Mode: Resettable, Update: "maintenancePolicy",
+			Name: "maintenance_policy", API: "maintenancePolicy", Type: Block, Mode: Resettable, Update: "maintenancePolicy", Effect: MayRecreateNodes,
 			Description: "When GKE may not upgrade the pool.",
 			Fields: []Field{{
 				Name: "exclusion_until_end_of_support", API: "exclusionUntilEndOfSupport", Type: Block, Mode: Resettable,
@@ -50,7 +51,7 @@ func upgradeRows() []Field {
 		},
 		{
 			Name: "version", API: "version", Type: String, Mode: Computed, Update: "nodeVersion",
-			Spelling: Spelling{Same: versionSatisfies}, Request: Request{Recreates: true},
+			Spelling: Spelling{Same: versionSatisfies}, Effect: RecreatesNodes,
 			Description: `The nodes' GKE version. A prefix such as "1.33" is no change while the pool is within it, and "latest" and "-" count at creation only.`,
 			Docs:        Docs{Absent: "the control plane's version"},
 		},
@@ -91,15 +92,39 @@ func poolUpgradeSettings() Field {
 	settings := upgradeSettings()
 	settings.Update = "upgradeSettings"
 	settings.Description = "How the nodes are replaced in an upgrade. A pool that is created without this block gets a surge of one node."
+	overridden := []Variant{{Place: shortLived, Settable: Overridden}}
+	settings.Fields[settings.index("strategy")].Variants = overridden
+	settings.Rules = append(settings.Rules, shortLivedRule())
 	for _, name := range []string{"max_surge", "max_unavailable"} {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
 		limit := &settings.Fields[settings.index(name)]
-		limit.Mode, limit.Send, limit.Docs.Absent, limit.Variants = Computed, SendZero, "none", nil
+		limit.Mode, limit.Send, limit.Docs.Absent, limit.Variants = Computed, SendZero, "none", overridden
 		// Kept, with no Default, rules out a reset on removal, which could leave both counts at 0.
-		limit.Request = Request{Kept: true, OnlyWith: `strategy = "SURGE"`}
+		limit.Request, limit.Quirks = Request{Omitted: Kept()}, []Quirk{OnlyWith("strategy", cty.StringVal("SURGE"))}
 	}
 	settings.Fields = resettable(settings.Fields)
 	return settings
+}
+
+// shortLived pools get the strategy SHORT_LIVED and no surge, whatever they ask for.
+var shortLived = Place{
+	Name:  "flex-start and queued pools",
+	Flags: map[string]string{"node_config.flex_start": "config.flexStart", "queued_provisioning.enabled": "queuedProvisioning.enabled"},
+}
+
+func shortLivedRule() Rule {
+	return Rule{
+		Description: "On " + shortLived.Name + ", asking for a surge or another strategy than `SHORT_LIVED` gives a warning.",
+		Reads:       []string{"strategy", "max_surge", "max_unavailable"},
+		Warn:        true,
+		Check: func(v Values) error {
+			asks := v.Written("strategy") && v.Text("strategy") != "SHORT_LIVED" || v.Int("max_surge") != 0 || v.Int("max_unavailable") != 0
+			if asks && v.In(shortLived) {
+				return errors.New("GKE gives " + shortLived.Name + ` strategy = "SHORT_LIVED" and no surge, so these settings have no effect`)
+			}
+			return nil
+		},
+	}
 }
 
 func upgradeSettings(blueGreenRules ...Rule) Field {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
@@ -13,10 +14,6 @@ import (
 // [Cluster] do not have, such as "management" or node_config's "linux_node_config".
 // Without names it adds all, for the whole pool. In a cluster's table they go
 // into the inline pools and the cluster's own node_config.
-//
-// Name "machine_type", "boot_disk" and "storage_pools" together if a pool may use
-// storage pools. GKE can drop those in a change of the machine or disk that does
-// not repeat them, and it takes the other two rows to clear them.
 //
 // A row that the table has already stays as it is.
 func AddPoolRows(names ...string) Patch {
@@ -33,25 +30,53 @@ func AddPoolRows(names ...string) Patch {
 		if len(added) == 0 && len(names) == 0 {
 			return errors.New("AddPoolRows is for a table that has a pool or a node_config")
 		}
-		var problems []error
-		for _, name := range names {
-			if !added[name] {
-				problems = append(problems, fmt.Errorf("%q: no such attribute or block directly in a pool or in node_config, or the table has no place for it", name))
-			}
-		}
-		return errors.Join(problems...)
+		return notAdded(names, added, "a pool or in node_config")
 	}}
 }
 
-// adopt takes from rest the named rows, or all, and the rules that they complete.
+// AddClusterRows adds attributes and blocks of a cluster that [Cluster] does not
+// have, such as "maintenance_policy". Without names it adds all that the library
+// has. A row that the table has already stays as it is.
+//
+// Call expand.Finish after creating a cluster from such a table.
+func AddClusterRows(names ...string) Patch {
+	return Patch{whole: func(top *Field) error {
+		if top.API != clusterAPI {
+			return errors.New("AddClusterRows is for a cluster's table")
+		}
+		added := map[string]bool{}
+		top.adopt(restOfCluster(), names, added)
+		return notAdded(names, added, "a cluster")
+	}}
+}
+
+func notAdded(names []string, added map[string]bool, place string) error {
+	var problems []error
+	for _, name := range names {
+		if !added[name] {
+			problems = append(problems, fmt.Errorf("%q: no such attribute or block directly in %s, or the table has no place for it", name, place))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// adopt takes from rest the named rows, or all. A section that both have gets the rows that it lacks.
 func (f *Field) adopt(rest Field, names []string, added map[string]bool) {
-	for _, row := range rest.Fields {
-		if len(names) > 0 && !slices.Contains(names, row.Name) {
+	wanted := slices.Clone(names)
+	for n, row := range rest.Fields {
+		if len(names) > 0 && !slices.Contains(wanted, row.Name) {
 			continue
 		}
-		if added[row.Name] = true; f.index(row.Name) < 0 {
-			// Updates go in row order, so a pool has its new upgrade settings and version before node_config re-creates its nodes.
-			at := f.index(topology.NodeConfigAttribute)
+		for _, q := range row.Quirks {
+			wanted = append(wanted, q.companion)
+		}
+		added[row.Name] = true
+		if i := f.index(row.Name); i >= 0 && row.role != 0 {
+			f.Fields[i].adopt(row, nil, map[string]bool{})
+		} else if i < 0 {
+			// Updates go in row order, which must not depend on the order of the patches. A pool
+			// has its new upgrade settings and version before node_config re-creates its nodes.
+			at := slices.IndexFunc(f.Fields, func(had Field) bool { return had.Name == topology.NodeConfigAttribute || rest.index(had.Name) > n })
 			if at < 0 {
 				at = len(f.Fields)
 			}
@@ -67,6 +92,18 @@ func (f *Field) adopt(rest Field, names []string, added map[string]bool) {
 	if len(names) == 0 {
 		f.Docs = rest.Docs
 	}
+}
+
+// builtInRows has every row of the library's, under blocks that stand for a pool or a cluster.
+var builtInRows = sync.OnceValue(func() []Field {
+	config := restOfNodeConfig()
+	config.Name = topology.NodeConfigAttribute
+	return []Field{nodePool(), restOfPool(), {Fields: []Field{config}}, cluster(), restOfCluster()}
+})
+
+// hasInPool is has for a table, or for its inline pools.
+func (f *Field) hasInPool(path string) bool {
+	return f.has(path) || f.has(topology.PoolsAttribute+"."+path)
 }
 
 func (f *Field) has(path string) bool {

@@ -2,6 +2,7 @@ package expand
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -38,7 +39,7 @@ func Block[T any](table container.Table, d *schema.ResourceData, path string) (*
 // Call it in every update, not only when the block changed, and return its
 // diagnostics: they include warnings about values that nobody wrote. It goes by
 // position, so use [Update] for inline pools that can be reordered. Only Update
-// can keep the fields that are newer than the client.
+// can keep a field that is newer than the client; BlockUpdate fails if GKE holds one.
 func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path string, held *T) (*T, diag.Diagnostics) {
 	c, err := open[T](table, d, path, false)
 	if err != nil {
@@ -51,8 +52,8 @@ func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path stri
 	row := c.table.Block().In(c.reader.Where(path))
 	change := c.reader.PlannedBlock(row, path)
 	diags := warnings(row, current, change, path)
-	m := merger{owner: topology.Location{}.Owner, unsure: sendUnsure, sendsDefaults: c.reader.ViaProtocol()}
-	next, needed := m.request(row, current, change)
+	m := merger{owner: topology.Location{}.Owner, sendsDefaults: c.reader.ViaProtocol()}
+	next, needed := m.request(row, current, current, change)
 	if !needed {
 		return nil, diags
 	}
@@ -62,6 +63,10 @@ func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path stri
 	}
 	if err := c.binding.Write(wire.ObjectOf(object), next, wire.Clear); err != nil {
 		return nil, append(diags, diag.FromErr(within(path, err))...)
+	}
+	if newer := wire.Newer(wire.ObjectOf(object)); newer != nil {
+		return nil, append(diags, diag.Errorf("%s: GKE holds %s here, which this version of google.golang.org/api lacks, so the update "+
+			"would reset it. Upgrade that module, or send the block with expand.Update", path, strings.Join(newer, " and "))...)
 	}
 	return object, diags
 }

@@ -21,7 +21,7 @@ import (
 // The path is "" for the resource itself, or that of an inline pool, such as
 // "node_pool.2", with the node pool's table.
 func Create[T any](table container.Table, d *schema.ResourceData, path string, into *T) error {
-	return create(table, d, path, into, sendUnsure)
+	return create(table, d, path, into, unsurePolicy{})
 }
 
 func create[T any](table container.Table, d *schema.ResourceData, path string, into *T, unsure unsurePolicy) error {
@@ -58,12 +58,49 @@ func writeNew(in *topology.Intent, top topology.Site, b *wire.Binding, object wi
 		for i, row := range site.Rows(in.Where(site.Path)) {
 			v := toSend(row, site.Planned.At(i))
 			if found && hasOwners(row) {
-				v = v.Without(func(entry meaning.Value) bool { return !unsure.sends(location.Owner(row, entry), true) })
+				v = v.Without(func(entry meaning.Value) bool { return !unsure.sends(row, entry, location.Owner(row, entry)) })
 			}
 			site.Planned.Items[i] = v
 		}
 	}
-	return b.Write(object, withoutEmptySections(top.Section, top.Planned), wire.Skip)
+	if err := b.Write(object, withoutEmptySections(top.Section, top.Planned.Clone()), wire.Skip); err != nil {
+		return err
+	}
+	return adjustNew(top, topology.Hold(object))
+}
+
+// adjustNew runs the functions that the written rows have for a create request.
+func adjustNew(top topology.Site, object *topology.Held) error {
+	for site := range top.All() {
+		location, found := object.LocateNew(site)
+		if !found {
+			continue
+		}
+		draft := wire.MessageOf(location.Message)
+		for i, row := range site.Row.Fields {
+			if !site.IsSection(i) {
+				runCreateHooks(row, site.Planned.At(i), draft)
+			}
+		}
+		if draft.Err != nil {
+			return within(site.Path, draft.Err)
+		}
+	}
+	return nil
+}
+
+func runCreateHooks(row *meaning.Row, sent meaning.Value, draft meaning.Message) {
+	if sent.State != meaning.Known {
+		return
+	}
+	for i, f := range row.Fields {
+		if row.Type == meaning.Block {
+			runCreateHooks(f, sent.At(i), draft)
+		}
+	}
+	if row.Hooks.Create != nil {
+		row.Hooks.Create(draft)
+	}
 }
 
 // withoutEmptySections sets to null each section in which nothing is left to send.
@@ -98,7 +135,7 @@ func toSend(row *meaning.Row, written meaning.Value) meaning.Value {
 			written.Items[i] = meaning.Group(fieldsToSend(row, entry).Items)
 		}
 	}
-	if row.Type.Collection() && len(written.Items) == 0 {
+	if row.Type.Collection() && len(written.Items) == 0 && row.Send != meaning.SendEmpty {
 		return meaning.Value{}
 	}
 	return written

@@ -2,24 +2,21 @@ package expand
 
 import (
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
-	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // merger computes one update: what GKE holds, plus the planned changes.
 type merger struct {
-	owner  func(row *meaning.Row, entry meaning.Value) topology.Owner
+	owner  func(row *meaning.Row, entry meaning.Value) meaning.Owner
 	unsure unsurePolicy
 	// sendsDefaults means that a default in the configuration was written by a
 	// person. A bridge may have copied it there from the state.
 	sendsDefaults bool
-
-	// risked has the entries that the request leaves out as GKE's, without being sure.
-	risked []meaning.Value
 }
 
 // request returns the value to send for a row, and whether to send it at all.
 // There is no need to if the plan left the row alone or GKE is already there.
-func (m *merger) request(row *meaning.Row, held meaning.Value, c meaning.Change) (meaning.Value, bool) {
+// Held differs from before in having what the same request changes under another name.
+func (m *merger) request(row *meaning.Row, before, held meaning.Value, c meaning.Change) (meaning.Value, bool) {
 	if !row.Changed(c) {
 		return held, false
 	}
@@ -27,7 +24,7 @@ func (m *merger) request(row *meaning.Row, held meaning.Value, c meaning.Change)
 	if row.Same(held, next) || hasOwners(row) && row.Same(m.withoutGKEs(row, held, held), m.withoutGKEs(row, held, next)) {
 		return held, false
 	}
-	return m.outgoing(row, held, next, c), true
+	return m.outgoing(row, held, withoutMeaningless(row, before, next, c), c), true
 }
 
 // merge returns what GKE should hold afterwards.
@@ -44,7 +41,7 @@ func (m *merger) merge(row *meaning.Row, held meaning.Value, c meaning.Change) m
 		return held
 	case row.Type.Scalar():
 		return changedScalar(row, c)
-	case row.Type == meaning.Block, c.Planned.State == meaning.Unknown:
+	case row.Type == meaning.Block, c.Planned.State == meaning.Unknown, c.Planned.State == meaning.Null && row.Send == meaning.SendEmpty:
 		return meaning.Value{}
 	case !row.Keyed(), row.Entries.Order == meaning.InOrder:
 		// No entry can be told from another, or placed, so the plan gives the whole list.
@@ -67,15 +64,14 @@ func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Ch
 		if whole && (row.Mode != meaning.Computed || row.IsSet(child.Config)) {
 			child.Prior = held.At(i)
 		}
-		items[i] = m.merge(row, held.At(i), child)
+		if items[i] = held.At(i); row.Update == "" {
+			items[i] = m.merge(row, held.At(i), child)
+		}
 	}
 	for i, row := range block.Fields {
 		// GKE may have switched to another member of a one-of since the plan.
-		if !row.Changed(c.At(i)) && (block.HasRival(i, meaning.Group(items)) || block.RuledOut(i, c)) {
+		if !row.Changed(c.At(i)) && block.HasRival(i, meaning.Group(items)) {
 			items[i] = meaning.Value{}
-		}
-		if j := block.Index(row.Request.Needs); j >= 0 && items[i].State == meaning.Known && items[j].State == meaning.Null {
-			items[j] = block.Fields[j].Default
 		}
 	}
 	return withLiteralDefaults(block, items)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
@@ -52,11 +52,10 @@ func New[T any](ctx context.Context, table container.Table, d *schema.ResourceDa
 	if calls.Refused(err) {
 		// The refusal may be of a poll, or of a repeat of the call by the caller's client.
 		found, readErr := fetch(get)
-		code, _ := calls.Status(err)
 		switch {
 		case readErr == nil && isAsWritten(table, d, found):
 			err = nil
-		case readErr == nil, calls.NotFound(readErr), code == http.StatusBadRequest, code == http.StatusConflict:
+		case readErr == nil, calls.NotFound(readErr), calls.Invalid(err), calls.Busy(err):
 			return nil, err
 		}
 	}
@@ -78,6 +77,42 @@ func New[T any](ctx context.Context, table container.Table, d *schema.ResourceDa
 			"If it turns out healthy, keep it with `terraform untaint`", err, id)
 	}
 	return held, nil
+}
+
+// Finish follows [New] for a cluster. GKE ignores a few values in a create
+// request, such as additional pod ranges, and Finish sends the updates that set
+// them. Get and send are as for [Update].
+//
+// The cluster works without them, so a failure is only a warning: read the
+// cluster afterwards, and the next plan has what is missing.
+func Finish[T any](ctx context.Context, table container.Table, d *schema.ResourceData, get func() (*T, error), send func(Request) error) diag.Diagnostics {
+	c, err := open[T](table, d, "", true)
+	switch {
+	case err != nil:
+		return diag.FromErr(err)
+	case get == nil || send == nil:
+		return diag.Errorf("expand.Finish needs both get and send")
+	case c.table.Kind != topology.Cluster:
+		return nil
+	}
+	u := newUpdater(ctx, get, send)
+	u.in = c.reader.Written(c.table, "")
+	for _, step := range u.in.Steps(u.in.Root()) {
+		if step.Changed == nil {
+			continue
+		}
+		held, err := u.current()
+		if err == nil && held.Lacks(step) {
+			err = u.step(step, true)
+		}
+		if err != nil {
+			return diag.Diagnostics{{
+				Severity: diag.Warning, Summary: "The cluster was created, but not all of its settings could be made",
+				Detail: err.Error() + "\n\nThe next plan has the rest.",
+			}}
+		}
+	}
+	return nil
 }
 
 // isAsWritten reports whether an object that has only just appeared holds all that

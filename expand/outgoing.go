@@ -24,3 +24,18 @@ func (m *merger) outgoing(row *meaning.Row, held, next meaning.Value, c meaning.
 		return next
 	}
 }
+
+// withoutMeaningless drops the held values that a change leaves without meaning,
+// such as the generation of a script that is no longer used.
+func withoutMeaningless(row *meaning.Row, before, next meaning.Value, c meaning.Change) meaning.Value {
+	if row.Type != meaning.Block || next.State != meaning.Known {
+		return next
+	}
+	items := make([]meaning.Value, len(row.Fields))
+	for i, f := range row.Fields {
+		if child := c.At(i); !row.RuledOut(i, before, next) || f.IsSet(child.Config) || f.Changed(child) {
+			items[i] = withoutMeaningless(f, before.At(i), next.At(i), child)
+		}
+	}
+	return meaning.Group(items)
+}

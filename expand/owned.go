@@ -1,30 +1,35 @@
 package expand
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// unsurePolicy says what to do with a declared entry that may be GKE's own.
-// Leaving out a person's deletes it, while sending GKE's is only refused. So it
-// is sent first, and left out if GKE refuses.
-type unsurePolicy bool
+// unsurePolicy says what to do with an entry that may be GKE's own. Leaving out
+// a person's deletes it, while sending GKE's is only refused. So it is sent
+// first, and left out once GKE has refused it. The zero policy sends all.
+type unsurePolicy struct {
+	// refused has the keys that GKE named, and "" if a refusal named none.
+	refused []string
+}
 
-const (
-	sendUnsure unsurePolicy = true
-	omitUnsure unsurePolicy = false
-)
-
-func (p unsurePolicy) sends(owner topology.Owner, declared bool) bool {
-	return owner == topology.User || owner == topology.Unsure && declared && p == sendUnsure
+func (p unsurePolicy) sends(row *meaning.Row, entry meaning.Value, owner meaning.Owner) bool {
+	refused := func(key string) bool { return key == "" || strings.HasPrefix(row.Identity(entry)+":", key+":") }
+	return owner == meaning.User || owner == meaning.Unsure && !slices.ContainsFunc(p.refused, refused)
 }
 
 func retryOnCollision(attempt func(unsurePolicy) error) error {
-	err := attempt(sendUnsure)
-	if topology.Collides(err) {
-		return attempt(omitUnsure)
+	for p := (unsurePolicy{}); ; {
+		err := attempt(p)
+		key, collides := topology.Collides(err)
+		if !collides || slices.Contains(p.refused, key) {
+			return err
+		}
+		p.refused = append(p.refused, key)
 	}
-	return err
 }
 
 // hasOwners reports whether GKE's entries must stay out of requests for a row.
@@ -36,25 +41,23 @@ func (m *merger) withoutGKEs(row *meaning.Row, held, v meaning.Value) meaning.Va
 	helds := row.ByIdentity(held)
 	return v.Without(func(entry meaning.Value) bool {
 		_, isHeld := helds[row.Identity(entry)]
-		return isHeld && m.owner(row, entry) == topology.GKE
+		return isHeld && m.owner(row, entry) == meaning.GKE
 	})
 }
 
-// entriesToSend drops the entries that GKE keeps anyway and may refuse, and
-// notes the ones that could be a person's after all.
+// entriesToSend drops the entries that GKE keeps anyway and may refuse.
 func (m *merger) entriesToSend(row *meaning.Row, held, next meaning.Value, c meaning.Change) meaning.Value {
 	helds, declared := row.ByIdentity(held), row.ByIdentity(c.Planned)
-	if row.Entries.AllIn == "" && c.Config.State != meaning.Unknown {
+	if c.Config.State != meaning.Unknown {
 		declared = row.ByIdentity(c.Config)
 	}
 	return next.Without(func(entry meaning.Value) bool {
 		id, owner := row.Identity(entry), m.owner(row, entry)
 		_, isHeld := helds[id]
-		_, isDeclared := declared[id]
-		omit := isHeld && !m.unsure.sends(owner, isDeclared)
-		if omit && owner == topology.Unsure && row.Entries.AllIn != "" {
-			m.risked = append(m.risked, entry)
+		// Where the row stands for every entry, one that it does not declare is no person's.
+		if _, isDeclared := declared[id]; owner == meaning.Unsure && !isDeclared && row.Entries.AllIn == "" {
+			owner = meaning.GKE
 		}
-		return omit
+		return isHeld && !m.unsure.sends(row, entry, owner)
 	})
 }

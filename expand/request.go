@@ -46,6 +46,9 @@ type Request struct {
 	// that are newer than the client, so send it with [Request.Send] or a [Caller]. To get
 	// the call's struct in any version of the client, use container.Decode.
 	Body []byte
+
+	// token is the etag or fingerprint in Body.
+	token string
 }
 
 // Amend returns the request with its body edited as the call's struct, such as

@@ -2,7 +2,6 @@ package expand
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -14,139 +13,127 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
-// rows updates the children of a site that go in one request.
-func (u *updater) rows(site topology.Site, group []int, quiet bool) error {
-	first := slices.IndexFunc(group, func(i int) bool { return site.Row.Fields[i].In(u.in.Where(site.Path)).Changed(site.At(i)) })
-	warns := func(i int) bool { return site.Row.Fields[i].Any(func(r *meaning.Row) bool { return r.Warning != "" }) }
-	if first < 0 && (quiet || !slices.ContainsFunc(group, warns)) {
+// maxRounds bounds how often a row can ask for its request again.
+const maxRounds = 4
+
+// step sends the request of one step, if GKE is not there already.
+func (u *updater) step(step topology.Step, quiet bool) error {
+	warns := func(r topology.Route) bool { return r.Row.Any(func(f *meaning.Row) bool { return f.Warning != "" }) }
+	if step.Changed == nil && (quiet || !slices.ContainsFunc(step.Routes, warns)) {
 		return nil
 	}
-	lead := group[max(first, 0)]
-	path := meaning.Join(site.Path, site.Row.Fields[lead].Name)
-	b := builder{site: site, group: group, changed: first >= 0}
-	err := retryOnCollision(func(unsure unsurePolicy) error {
-		return u.do(path, func(held *topology.Held) (*Request, error) {
-			b.merger = merger{unsure: unsure, sendsDefaults: u.trusted}
-			return b.request(held)
+	b, path := builder{Step: step}, slices.Concat(step.Changed, step.Routes)[0].Path(step.Site)
+	defer func() { u.warnings = append(u.warnings, b.warnings...) }()
+	for range maxRounds {
+		err := retryOnCollision(func(unsure unsurePolicy) error {
+			return u.do(path, func(held *topology.Held) (*Request, error) {
+				b.merger, b.again = merger{unsure: unsure, sendsDefaults: u.trusted}, false
+				return b.request(held)
+			})
 		})
-	})
-	u.warnings = append(u.warnings, b.warnings...)
-	if len(b.risked) > 0 && !calls.Refused(err) {
-		// A request whose outcome is unknown may yet take an entry that the restore found in place.
-		if err = errors.Join(err, u.restore(site, b.riskedRow, b.risked)); err != nil {
-			row := site.Row.Fields[b.riskedRow]
-			return fmt.Errorf("%w; check that the pool still has %s %q, which looked like GKE's own", err, row.Name, row.Identity(b.risked[0]))
+		if err != nil || !b.again {
+			return err
 		}
 	}
-	return err
+	return within(path, fmt.Errorf("GKE took %d requests, and still does not hold the planned value", maxRounds))
 }
 
-// restore puts back the entries that a request left out as GKE's own, if they
-// are gone. That shows that they were a person's.
-func (u *updater) restore(site topology.Site, i int, risked []meaning.Value) error {
-	row := site.Row.Fields[i]
-	site.Change = meaning.Change{Planned: site.Row.With(meaning.Value{}, []int{i}, meaning.Group(risked))}
-	b := builder{merger: merger{unsure: sendUnsure}, site: site, group: []int{i}, changed: true}
-	if err := u.awaitCurrent(); err != nil {
-		return err
-	}
-	return u.do(meaning.Join(site.Path, row.Name), b.request)
-}
-
-// builder makes the request for some rows of a site from what GKE holds.
+// builder makes the request of a step from what GKE holds.
 type builder struct {
 	merger
-	site    topology.Site
-	group   []int
-	changed bool
+	topology.Step
 
-	warnings  diag.Diagnostics
-	riskedRow int
+	warnings diag.Diagnostics
+	// again means that the request does only a part of the change.
+	again bool
 }
 
 // request returns nil if there is nothing to send.
 func (b *builder) request(held *topology.Held) (*Request, error) {
-	location, found := held.Locate(b.site)
+	location, found := held.Locate(b.Site)
 	switch {
-	case !found && b.changed && b.site.Role == topology.DefaultPool:
-		return nil, topology.EditWithoutDefaultPool(b.site.Row.Name)
-	case !found && b.changed:
-		return nil, held.CheckPool(b.site.Pool)
+	case !found && b.Changed != nil && b.Site.Role == topology.DefaultPool:
+		return nil, topology.EditWithoutDefaultPool(b.Site.Row.Name)
+	case !found && b.Changed != nil:
+		return nil, held.CheckPool(b.Site.Pool)
 	case !found:
 		return nil, nil
 	}
-	current, err := location.Read()
+	before, err := location.Read()
 	if err != nil {
 		return nil, err
 	}
-	current = b.site.WithAliases(current)
+	current := b.Site.WithAliases(before)
 	b.owner, b.warnings = location.Owner, nil
-	values := map[int]meaning.Value{}
-	for _, i := range b.group {
-		row, risked := b.site.Row.Fields[i].In(location.Where), len(b.risked)
-		b.warnings = append(b.warnings, warnings(row, current.At(i), b.site.At(i), meaning.Join(b.site.Path, row.Name))...)
-		next, needed := b.merger.request(row, current.At(i), b.site.At(i))
+	var sent []topology.Route
+	// The rows are written into one copy, since several may be fields of one message in the request.
+	body, draft := new(wire.Body), location.Message.Clone()
+	for _, route := range b.Routes {
+		row, c := route.Row.In(location.Where), b.Site.Descend(route.Steps)
+		b.warnings = append(b.warnings, warnings(row, current.Descend(route.Steps), c, route.Path(b.Site))...)
+		next, needed := b.merger.request(row, before.Descend(route.Steps), current.Descend(route.Steps), c)
+		if next.State == meaning.Null && row.Type.Scalar() {
+			// A request that leaves the field out changes nothing, which is all that GKE can be asked to choose.
+			next, needed = row.Default, needed && c.Planned.State != meaning.Unknown
+		}
 		if !needed {
 			continue
 		}
-		if next.State == meaning.Null && row.Type.Scalar() {
-			next = row.Default // a request that leaves the field out would change nothing
-		}
-		if values[i] = next; len(b.risked) > risked {
-			b.riskedRow = i
-		}
-	}
-	if len(values) == 0 {
-		return nil, nil
-	}
-	b.repeatUnchanged(values, current)
-	// The rows are written into one copy, since several may be fields of one message in the request.
-	body, message := new(wire.Body), location.Message.Clone()
-	for i, v := range values {
-		if err := location.Binding().PutChild(body, b.site.Routes[i], message, i, v); err != nil {
+		if err := location.Binding().Put(body, route.Wire(), draft, route.Steps, next); err != nil {
 			return nil, err
 		}
+		sent = append(sent, route)
 	}
-	return newRequest(calls.Named(b.site.Routes[b.group[0]].Call.Name), location, body)
+	if sent == nil {
+		return nil, nil
+	}
+	if left, err := b.adjust(body, sent, location); !left {
+		return nil, err
+	}
+	return newRequest(sent[0].Call, location, body)
 }
 
-// repeatUnchanged adds to a request's values those that GKE would lose without them.
-func (b *builder) repeatUnchanged(values map[int]meaning.Value, current meaning.Value) {
-	rows := b.site.Row.Fields
-	clears := slices.ContainsFunc(b.group, func(i int) bool {
-		v, changes := values[i]
-		return changes && rows[i].Request.LostIfOmitted && rows[i].IsUnset(v)
+// adjust runs the functions of the rows in a request, and of the blocks around
+// them. It reports whether they left anything to send.
+func (b *builder) adjust(body *wire.Body, sent []topology.Route, location topology.Location) (left bool, err error) {
+	var hooked []*meaning.Row
+	note := func(row *meaning.Row) bool {
+		if row.Hooks.Update != nil && !slices.Contains(hooked, row) {
+			hooked = append(hooked, row)
+		}
+		return false
+	}
+	for _, route := range sent {
+		row := b.Site.Row
+		for _, i := range route.Steps {
+			row = row.Fields[i]
+			note(row)
+		}
+		row.Any(note)
+	}
+	if hooked == nil {
+		return true, nil
+	}
+	config := meaning.Scope{Row: b.Site.Row.In(location.Where), Config: b.Site.Config, Prior: b.Site.Prior, Where: location.Where}
+	return body.Edit(&sent[0].Call.Method, location.Subject, func(request meaning.Message) {
+		for _, row := range hooked {
+			row.Hooks.Update(meaning.Outgoing{Request: request, Held: wire.MessageOf(location.Subject), Config: config, Again: func() { b.again = true }})
+		}
 	})
-	for _, i := range b.group {
-		// A value with two names is repeated under one, since the other may be changing.
-		wanted := rows[i].Request.LostIfOmitted || clears && !b.site.HasAlias(i)
-		switch _, changes := values[i]; {
-		case changes || !rows[i].IsSet(current.At(i)):
-		case wanted:
-			values[i] = current.At(i)
-		case b.site.Routes[i].Path == wire.Spread:
-			// GKE would choose these anew, as it does the image for another image type.
-			values[i] = writtenChildren(rows[i], current.At(i), b.site.Config.At(i))
-		}
-	}
 }
 
-// writtenChildren returns what GKE holds for those children of a block that are written.
-func writtenChildren(block *meaning.Row, held, config meaning.Value) meaning.Value {
-	items := make([]meaning.Value, len(block.Fields))
-	for i, row := range block.Fields {
-		if row.IsSet(config.At(i)) {
-			items[i] = held.At(i)
-		}
-	}
-	return meaning.Group(items)
-}
-
+// newRequest adds to a body what its call demands, whichever rows are in it.
 func newRequest(call *calls.Call, location topology.Location, body *wire.Body) (*Request, error) {
-	if token := location.Subject.Text(call.Token.Held); token != "" {
-		encoded, _ := json.Marshal(token) // a string always encodes
-		body.Put(call.Token.Sent, encoded)
+	held := wire.MessageOf(location.Subject)
+	for _, c := range call.Companions {
+		if slices.ContainsFunc(c.Beside, body.Has) && !body.Has(c.Sent) && held.Has(c.Held) {
+			body.Put(c.Sent, held.JSON(c.Held))
+		}
+	}
+	token := held.Text(call.Token.Held)
+	if token != "" {
+		body.Put(call.Token.Sent, held.JSON(call.Token.Held))
 	}
 	encoded, err := json.Marshal(body)
-	return &Request{Call: Call(call.Name), Pool: location.Pool, Body: encoded}, err
+	return &Request{Call: Call(call.Name), Pool: location.Pool, Body: encoded, token: token}, err
 }

@@ -18,7 +18,8 @@ import (
 )
 
 // Update carries out the planned changes to a NodePool or Cluster, with one
-// request for each block that has to change and none for the others.
+// request for each block that has to change and none for the others. A setting
+// goes on after what it needs, and off before it.
 //
 // Get fetches the object. It is called again after each request, since a
 // request is what GKE holds at that moment plus the planned changes. Send makes
@@ -53,10 +54,7 @@ func update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 			err = fmt.Errorf("%q: the table has no such top-level block", name)
 		}
 	}
-	u := updater{ctx: ctx, send: send, get: func() (wire.Object, error) {
-		object, err := fetch(get)
-		return wire.ObjectOf(object), err
-	}}
+	u := newUpdater(ctx, get, send)
 	if err == nil {
 		u.in, u.trusted = c.reader.Planned(c.table, ""), c.reader.ViaProtocol()
 		err = u.site(u.in.Root(), false, blocks)
@@ -80,6 +78,13 @@ type updater struct {
 	created  []topology.Site
 }
 
+func newUpdater[T any](ctx context.Context, get func() (*T, error), send func(Request) error) *updater {
+	return &updater{ctx: ctx, send: send, get: func() (wire.Object, error) {
+		object, err := fetch(get)
+		return wire.ObjectOf(object), err
+	}}
+}
+
 func (u *updater) current() (*topology.Held, error) {
 	if u.held == nil {
 		object, err := u.get()
@@ -91,43 +96,55 @@ func (u *updater) current() (*topology.Held, error) {
 	return u.held, nil
 }
 
-// awaitCurrent fetches the object through an outage, for a step that must not be left half done.
-func (u *updater) awaitCurrent() error {
-	return calls.Retry(u.ctx, calls.Transient, func() error {
-		_, err := u.current()
-		return err
-	})
-}
+// errStale marks the refusal of a request whose token has changed since it was read.
+var errStale = errors.New("it was changed by someone else meanwhile")
 
 // do sends the request that build makes from the current object, if it makes one.
 func (u *updater) do(path string, build func(*topology.Held) (*Request, error)) error {
-	return within(path, calls.Retry(u.ctx, calls.Busy, func() error {
+	current := func() (*Request, error) {
 		held, err := u.current()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		r, err := build(held)
+		return build(held)
+	}
+	again := func(err error) bool { return calls.Busy(err) || errors.Is(err, errStale) }
+	return within(path, calls.Retry(u.ctx, again, func() error {
+		r, err := current()
 		if r == nil || err != nil {
 			return err
 		}
 		r.Path, u.held = path, nil
-		return u.send(*r)
+		// GKE refuses a setter's stale token like any mistake, so only a new read can tell.
+		if err = u.send(*r); r.token != "" && calls.Invalid(err) {
+			if anew, readErr := current(); readErr == nil && (anew == nil || anew.token != r.token) {
+				return fmt.Errorf("%w: %w", errStale, err)
+			}
+		}
+		return err
 	}))
 }
 
-// site updates the named children of a site, or all. A quiet site only shows a
-// pool that is written elsewhere, so it gives no warnings.
+// site updates the named children of a pool or cluster, or all: its own rows
+// first, since a pool's version may need the control plane's. A quiet site only
+// shows a pool that is written elsewhere, so it gives no warnings.
 func (u *updater) site(site topology.Site, quiet bool, only []string) error {
-	for i, row := range site.Row.Fields {
+	for _, step := range u.in.Steps(site) {
+		if len(only) > 0 && !step.Within(only) {
+			continue
+		}
+		if err := u.step(step, quiet); err != nil {
+			return err
+		}
+	}
+	for i, section := range site.Sections {
 		var err error
-		switch section := site.Sections[i]; {
-		case len(only) > 0 && !slices.Contains(only, row.Name):
+		switch {
+		case section == nil, len(only) > 0 && !slices.Contains(only, section.Row.Name):
 		case section.ListsPools():
 			err = u.pools(section)
-		case section != nil && site.Planned.At(i).State == meaning.Known:
-			err = u.site(site.Child(i), quiet || section.Role == topology.DefaultPool && u.in.WritesPools(), nil)
-		case site.Routes[i].Call != nil && site.Group(i)[0] == i:
-			err = u.rows(site, site.Group(i), quiet)
+		case section.Role == topology.DefaultPool && site.Planned.At(i).State == meaning.Known:
+			err = u.site(site.Child(i), quiet || u.in.WritesPools(), nil)
 		}
 		if err != nil {
 			return err

@@ -125,7 +125,7 @@ func (f *flattener) rows(site topology.Site, location topology.Location, held me
 			// Only an import has no block to say which entries are declared.
 			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.reader.CopiesState()
 			r.held = meaning.Group(arrange(row, r.held, r.listed, func(entry meaning.Value) bool {
-				return importing && location.Owner(row, entry) == topology.User
+				return importing && location.Owner(row, entry) == meaning.User
 			}))
 		}
 		f.record.RecordValues(row, r.held, site.At(i), meaning.Join(site.ID, row.Name))

@@ -38,7 +38,7 @@ func (r reading) state() meaning.Value {
 
 func (r reading) scalar() meaning.Value {
 	switch {
-	case r.row.Request.InputOnly && r.listed.State == meaning.Known && (!r.first || !r.listed.Zero()):
+	case (r.row.Request.InputOnly || r.row.Request.Unread) && r.listed.State == meaning.Known && (!r.first || !r.listed.Zero()):
 		return r.listed
 	case r.row.Ignores(r.listed) && !r.planRow.Ignores(r.listed) && r.row.IsDefault(r.held):
 		// The schema lacks the attribute that would tell a plan that this value is no change.

@@ -39,8 +39,12 @@ func (r Resource[T]) create(ctx context.Context, d *schema.ResourceData, meta an
 	if err != nil {
 		return diag.FromErr(err)
 	}
-	removed, diags := c.removeDefaultPool(ctx, d)
-	if removed || r.Own.Create != nil {
+	changed, diags := c.removeDefaultPool(ctx, d)
+	diags = append(diags, expand.Finish(ctx, r.Table, d, func() (*T, error) { return r.fetch(ctx, c) }, func(request expand.Request) error {
+		changed = true
+		return c.attempt(ctx, calls.Named(string(request.Call)), request.Pool, request.Body)
+	})...)
+	if changed || r.Own.Create != nil {
 		// An outage here must not taint the resource.
 		err = calls.Retry(ctx, calls.Transient, func() (err error) {
 			held, err = r.fetch(ctx, c)

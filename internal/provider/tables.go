@@ -13,6 +13,6 @@ var Tables = sync.OnceValues(func() (map[string]container.Table, error) {
 	optional := func(f *container.Field) { f.Mode = container.Optional }
 	patches := []container.Patch{container.AddPoolRows(), container.Edit("spot", optional), container.Edit("preemptible", optional)}
 	pool, poolErr := container.NodePool().Patch(patches...)
-	cluster, clusterErr := container.Cluster().Patch(patches...)
+	cluster, clusterErr := container.Cluster().Patch(append(patches, container.AddClusterRows())...)
 	return map[string]container.Table{NodePoolType: pool, ClusterType: cluster}, errors.Join(poolErr, clusterErr)
 })

@@ -20,13 +20,18 @@ func New() (tfprotov5.ProviderServer, error) {
 	if err != nil {
 		return nil, err
 	}
+	clusters, err := clusterTable()
+	if err != nil {
+		return nil, err
+	}
 	endpoint := &schema.Schema{Type: schema.TypeString, Required: true}
 	p := &schema.Provider{
 		Schema:               map[string]*schema.Schema{"container_custom_endpoint": endpoint, "compute_custom_endpoint": endpoint},
 		ConfigureContextFunc: configure,
 	}
 	return managed.Register(p, managed.Resources{
-		"fork_pool": managed.Resource[beta.NodePool]{Table: pools, Client: client},
+		"fork_pool":    managed.Resource[beta.NodePool]{Table: pools, Client: client},
+		"fork_cluster": managed.Resource[beta.Cluster]{Table: clusters, Client: client},
 	})
 }
 

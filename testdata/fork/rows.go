@@ -26,6 +26,14 @@ func poolTable() (container.Table, error) {
 	)
 }
 
+// clusterTable returns the library's table with a row that has a call of its own.
+func clusterTable() (container.Table, error) {
+	return container.Cluster().Patch(container.Add("", container.Field{
+		Name: "enable_legacy_abac", API: "legacyAbac.enabled", Type: container.Bool,
+		Update: "enabled", Request: container.Request{Call: "clusters.setLegacyAbac"},
+	}))
+}
+
 // resourceLabels is a map to which GKE adds entries of its own.
 func resourceLabels() container.Field {
 	return container.Field{

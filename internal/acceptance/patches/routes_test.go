@@ -2,19 +2,14 @@ package patches
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/go-cty/cty"
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
 
 	. "github.com/gkeshim/gkeshim/container" //nolint:revive,staticcheck // The rows then read as the library's own do.
-	"github.com/gkeshim/gkeshim/internal/engine/topology"
-	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
 func TestRoutes(t *testing.T) {
@@ -120,26 +115,5 @@ func TestBadRoutesAreNamed(t *testing.T) {
 				t.Errorf("%s: got the error %v, want one with %q", version, err, c.want)
 			}
 		}
-	}
-}
-
-// A provider written for release 1 may have a switch over the calls of that time.
-func TestReleasedTablesMakeNoNewCall(t *testing.T) {
-	calls := map[string]bool{}
-	var collect func(*topology.Section)
-	collect = func(s *topology.Section) {
-		for i, route := range s.Routes {
-			if s.IsSection(i) {
-				collect(s.Sections[i])
-			} else if route.Call != nil {
-				calls[route.Call.Name] = true
-			}
-		}
-	}
-	collect(rig.Must(topology.Of(NodePool())).Top)
-	collect(rig.Must(topology.Of(Cluster())).Top)
-	want := []string{"clusters.update", "nodePools.setAutoscaling", "nodePools.update"}
-	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(calls))); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

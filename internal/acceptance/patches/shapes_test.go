@@ -326,7 +326,7 @@ func TestOwnedEntries(t *testing.T) {
 		},
 		{
 			name: "unless an entry is written", block: "node_config",
-			rows: []Field{{Name: "tags", API: "tags", Type: Strings, Update: "tags.tags", Owned: []string{"gke"}, Entries: Entries{OwnedUnless: "all"}}},
+			rows: []Field{{Name: "tags", API: "tags", Type: Strings, Update: "tags.tags", Owned: []string{"gke"}, Quirks: []Quirk{OwnedUnless("all")}}},
 			steps: []step{
 				{write: `tags = ["all", "gke"]`, want: `create {"config":{"tags":["all","gke"]}}`},
 				{write: `tags = ["all"]`, want: `{"tags":{"tags":["all"]}}`},

@@ -1,6 +1,7 @@
 package sequences
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -50,6 +51,16 @@ type schema struct {
 	reset *bool
 }
 
+// poolTables returns the reference provider's tables, without the rows of container.AddClusterRows.
+var poolTables = sync.OnceValue(func() map[string]container.Table {
+	tables := maps.Clone(rig.Must(provider.Tables()))
+	tables[provider.ClusterType] = rig.Must(tables[provider.ClusterType].Patch(container.Edit("", func(top *container.Field) {
+		top.Fields = slices.DeleteFunc(top.Fields, func(f container.Field) bool { return rig.Rows(container.Cluster()).Index(f.Name) < 0 })
+		top.Rules = nil
+	})))
+	return tables
+})
+
 var schemas = map[int]*schema{}
 
 func drawSchema(t *testing.T, d dice) *schema {
@@ -58,7 +69,7 @@ func drawSchema(t *testing.T, d dice) *schema {
 		number = -1
 	}
 	if schemas[number] == nil {
-		s, tables := &schema{}, rig.Must(provider.Tables())
+		s, tables := &schema{}, poolTables()
 		if number >= 0 {
 			s.rows = narrowing(number)
 			tables = map[string]container.Table{
@@ -95,7 +106,7 @@ func topRows(table *meaning.Row) (names []string) {
 
 // smallRows deals out every row that is in no bundle, in a new order each round.
 var smallRows = sync.OnceValue(func() (dealt []string) {
-	rows := slices.DeleteFunc(topRows(rig.Rows(rig.Must(provider.Tables())[provider.ClusterType])), func(name string) bool {
+	rows := slices.DeleteFunc(topRows(rig.Rows(poolTables()[provider.ClusterType])), func(name string) bool {
 		return slices.Contains(everywhere, name) || slices.Contains(slices.Concat(bundles...), name)
 	})
 	for d := (dice{rand.New(rand.NewPCG(0, 0))}); len(dealt) < narrowings*smallRowsEach; {
@@ -125,7 +136,7 @@ func TestNarrowedTablesCoverEveryRow(t *testing.T) {
 	for number := range narrowings {
 		served = append(served, narrowing(number)...)
 	}
-	for _, name := range topRows(rig.Rows(rig.Must(provider.Tables())[provider.ClusterType])) {
+	for _, name := range topRows(rig.Rows(poolTables()[provider.ClusterType])) {
 		if !slices.Contains(served, name) {
 			t.Errorf("no narrowed table has %s", name)
 		}

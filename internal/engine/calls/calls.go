@@ -31,6 +31,13 @@ type Token struct {
 	Held, Sent string
 }
 
+// Companion is a field that a request must have beside some others, even if it does not change.
+type Companion struct {
+	// Held is its JSON path in the pool or cluster. Sent and Beside are paths in the request.
+	Held, Sent string
+	Beside     []string
+}
+
 // Call is a method of the GKE API that changes something.
 type Call struct {
 	wire.Method
@@ -38,14 +45,15 @@ type Call struct {
 	// Verb is the HTTP method, and Path what follows the scope's name in the URL.
 	Verb, Path string
 	Token      Token
+	Companions []Companion
 }
 
 var byName = map[string]*Call{}
 
 // define adds a call to the table. V1 and Beta are its requests.
-func define[V1, Beta any](name string, scope Scope, verb, path, envelope string, token Token) *Call {
+func define[V1, Beta any](name string, scope Scope, verb, path, envelope string, token Token, companions ...Companion) *Call {
 	method := wire.Method{Name: name, Envelope: envelope, V1: reflect.TypeFor[V1](), Beta: reflect.TypeFor[Beta]()}
-	byName[name] = &Call{method, scope, verb, path, token}
+	byName[name] = &Call{method, scope, verb, path, token, companions}
 	return byName[name]
 }
 
@@ -54,7 +62,9 @@ var (
 	CreateCluster = define[gke.CreateClusterRequest, beta.CreateClusterRequest](
 		"clusters.create", Location, http.MethodPost, "/clusters", "cluster", Token{})
 	UpdateCluster = define[gke.UpdateClusterRequest, beta.UpdateClusterRequest](
-		"clusters.update", Cluster, http.MethodPut, "", "update", Token{"etag", "update.etag"})
+		"clusters.update", Cluster, http.MethodPut, "", "update", Token{"etag", "update.etag"},
+		Companion{"loggingService", "update.desiredLoggingService", []string{"update.desiredMonitoringService"}},
+		Companion{"monitoringService", "update.desiredMonitoringService", []string{"update.desiredLoggingService"}})
 	SetResourceLabels = define[gke.SetLabelsRequest, beta.SetLabelsRequest](
 		"clusters.setResourceLabels", Cluster, http.MethodPost, ":setResourceLabels", "", Token{"labelFingerprint", "labelFingerprint"})
 	SetMaintenancePolicy = define[gke.SetMaintenancePolicyRequest, beta.SetMaintenancePolicyRequest](
@@ -70,7 +80,9 @@ var (
 	CreateNodePool = define[gke.CreateNodePoolRequest, beta.CreateNodePoolRequest](
 		"nodePools.create", Cluster, http.MethodPost, "/nodePools", "nodePool", Token{})
 	UpdateNodePool = define[gke.UpdateNodePoolRequest, beta.UpdateNodePoolRequest](
-		"nodePools.update", Pool, http.MethodPut, "", "", Token{"etag", "etag"})
+		"nodePools.update", Pool, http.MethodPut, "", "", Token{"etag", "etag"},
+		// GKE can drop the storage pools that a change of the machine or disk leaves out.
+		Companion{"config.storagePools", "storagePools", []string{"machineType", "diskType", "diskSizeGb", "bootDisk"}})
 	SetAutoscaling = define[gke.SetNodePoolAutoscalingRequest, beta.SetNodePoolAutoscalingRequest](
 		"nodePools.setAutoscaling", Pool, http.MethodPost, ":setAutoscaling", "", Token{})
 	SetManagement = define[gke.SetNodePoolManagementRequest, beta.SetNodePoolManagementRequest](

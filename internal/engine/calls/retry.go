@@ -66,6 +66,12 @@ func tokenRefused(err error) bool {
 		answer.StatusCode != http.StatusRequestTimeout && answer.StatusCode != http.StatusTooManyRequests
 }
 
+// Invalid reports whether GKE refused a request for what it held, and not just for now.
+func Invalid(err error) bool {
+	code, _ := Status(err)
+	return (code == http.StatusBadRequest || code == http.StatusConflict || code == http.StatusPreconditionFailed) && !Busy(err)
+}
+
 // NotFound reports whether GKE answered with a 404.
 func NotFound(err error) bool {
 	code, _ := Status(err)

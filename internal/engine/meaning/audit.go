@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 var attributeName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
@@ -37,11 +36,14 @@ func (r *Row) Audit(top bool) Problems {
 	p.Demand(r.Default.State != Unknown, "Default does not have the row's Type")
 	p.Demand(r.Default.State != Known || r.Type.WellFormed(r.Default.Str), "Default is malformed:", r.Default.Str)
 	p.Demand(!r.Literal || r.Type == Block, "only a Block can be Literal")
-	p.Demand(r.Clear == "" || r.Type.Text() || r.Type == Block && r.Clear == "{}", `Clear is for a string, or "{}" for a Block`)
+	p.Demand(r.Clear == "" || r.Type.Text() || r.Type == Block && r.Clear == "{}", `ClearedBy is for a string, or "{}" for a Block`)
 	p.Demand(r.Request.Switch == "" || r.Type == Block, "only a Block has a Switch")
-	p.Demand(!r.Request.LostIfOmitted || r.Request.Group != "", "LostIfOmitted needs a Group")
-	p.Demand(r.Request.OnlyWith == "" || strings.Contains(r.Request.OnlyWith, " = "), `OnlyWith must have the form name = "value"`)
-	p.Demand(!r.Request.InputOnly || r.Type.Scalar(), "only a scalar can be InputOnly")
+	p.Demand(!r.Request.InputOnly && !r.Request.Unread || r.Type.Scalar(), "only a scalar can be InputOnly")
+	p.Demand(r.Send != SendEmpty || r.Type.Text() || r.Type == Strings, "SendEmpty is for a string or Strings")
+	p.Demand(r.Hooks.Owner == nil || r.Type.Collection() && r.Keyed(), "only a collection whose entries have a key is OwnedBy anyone")
+	for _, need := range r.Request.Needs {
+		p.Demand(Group(need.For).WhollyKnown(), "the values of a Need must have the row's Type")
+	}
 	p.Demand(r.Spelling.Canonical == nil && r.Spelling.Same == nil || r.Type.Text() || r.Type == Strings || r.Type == Map,
 		"Spelling.Canonical and Spelling.Same are for strings")
 	p.Demand(r.Removal.To.State == Null || r.Type.Scalar(), "only a scalar takes Removal.To")
@@ -50,10 +52,10 @@ func (r *Row) Audit(top bool) Problems {
 	for i, f := range r.Fields {
 		p.Demand(r.Index(f.Name) == i, "two rows are named", f.Name)
 		p.Demand(f.Entries.AllIn == "" || r.Index(f.Entries.AllIn) >= 0, "one of these rows is missing the other:", f.Name, f.Entries.AllIn)
-		onlyWith, _, _ := strings.Cut(f.Request.OnlyWith, " = ")
-		for _, sibling := range []string{f.Request.Needs, onlyWith} {
-			p.Demand(sibling == "" || r.Index(sibling) >= 0, "the Request of the first row names a sibling that is missing:", f.Name, sibling)
-		}
+		sibling := f.Request.OnlyWith.Row
+		p.Demand(sibling == "" || r.Index(sibling) >= 0, "the first row goes OnlyWith a sibling that is missing:", f.Name, sibling)
+		derived := f.Hooks.Read != nil && (f.Hooks.Write != nil || f.Mode == Output)
+		p.Demand(f.API != Inline || f.Type == Block || derived || slices.Equal(r.Key, []int{i}), `"." is the API of a Block, a Key or a derived value, not of`, f.Name)
 	}
 	for _, rule := range r.Rules {
 		p.Demand(len(rule.Reads) > 0 && rule.Check != nil, "a Rule needs Reads and Check")

@@ -52,6 +52,9 @@ func (r *Row) Replacements(c Change, path string) []string {
 		}
 		return nil
 	}
+	if r.Replaces(c) {
+		return []string{path}
+	}
 	if r.Type == Blocks {
 		return r.entryReplacements(c, path)
 	}

@@ -35,6 +35,7 @@ const (
 	Always Settable = iota
 	AtCreation
 	Never
+	Overridden
 )
 
 // Variant is container.Variant.
@@ -105,7 +106,8 @@ func (r *Row) apply(where Where) *Row {
 
 // Ignores reports whether v is among the values that mean nothing in this place.
 func (r *Row) Ignores(v Value) bool {
-	return v.State == Known && slices.ContainsFunc(r.Variant.Ignored, func(ignored Value) bool { return r.sameScalar(ignored, v) })
+	same := func(ignored Value) bool { return r.sameScalar(ignored, v) }
+	return v.State == Known && (r.Variant.Settable == Overridden || slices.ContainsFunc(r.Variant.Ignored, same))
 }
 
 // Unsendable reports whether v must stay out of requests in this place.

@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"slices"
-	"strings"
 )
 
 // Keeps reports whether a configuration leaves the row's prior value alone.
@@ -100,18 +99,6 @@ func (r *Row) withOwned(config, prior Value) Value {
 // of its one-of.
 func (r *Row) Displaced(i int, block Value) bool {
 	return r.Fields[i].IsUnset(block.At(i)) && r.HasRival(i, block)
-}
-
-// RuledOut reports whether a change to a block gives a sibling of child i another
-// value than the one in that child's Request.OnlyWith.
-func (r *Row) RuledOut(i int, c Change) bool {
-	name, value, _ := strings.Cut(r.Fields[i].Request.OnlyWith, " = ")
-	j := r.Index(name)
-	if j < 0 {
-		return false
-	}
-	sibling := r.Fields[j]
-	return sibling.Changed(c.At(j)) && sibling.Format(sibling.Effective(c.Planned.At(j))) != value
 }
 
 // HasRival reports whether block sets another member of child i's one-of.

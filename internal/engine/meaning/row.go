@@ -60,6 +60,7 @@ const (
 	SendPlain Send = iota
 	SendZero
 	SendAlways
+	SendEmpty
 )
 
 // Order is container.Order.
@@ -99,10 +100,15 @@ type Row struct {
 	Request  Request
 	Docs     Docs
 	Variants []Variant
+	Hooks    Hooks
+	// Effect and Sensitive include those of the enclosing blocks.
+	Effect     Effect
+	Sensitive  bool
+	Deprecated string
 
 	// Variant is the variant that [Row.In] applied to this copy of the row.
 	Variant Variant
-	// Recreates means that Request.Recreates is set here or on an enclosing block.
+	// Recreates means that Effect has RecreatesNodes.
 	Recreates bool
 	// Kept means that GKE may keep the value when a request leaves it out,
 	// because of this row or of an enclosing block.
@@ -134,20 +140,6 @@ type Entries struct {
 	SkipIfZero    string
 }
 
-// Request is container.Request.
-type Request struct {
-	Call, Group   string
-	LostIfOmitted bool
-	Recreates     bool
-	Kept          bool
-	OmitUnchanged bool
-	Needs         string
-	OnlyWith      string
-	OlderName     string
-	Switch        string
-	InputOnly     bool
-}
-
 // Docs is container.Docs.
 type Docs struct {
 	Absent  string
@@ -157,16 +149,16 @@ type Docs struct {
 // Inherit gives a new row what follows from its parent, which may be nil. It
 // must be called before the row's children are built, and Finish after.
 func (r *Row) Inherit(parent *Row) {
-	if parent != nil && parent.Update == "." || r.Spelling.AliasOf != "" {
-		// The value is a field of the request itself, and a request changes only those that it has.
+	if r.Spelling.AliasOf != "" {
+		// Its other name would keep the value.
 		r.Request.Kept = true
 	}
-	r.Recreates, r.Kept = r.Request.Recreates, r.KeptByItself()
+	r.Recreates, r.Kept = r.Effect&RecreatesNodes != 0, r.KeptByItself()
 	if parent == nil {
 		return
 	}
 	r.Recreates, r.Kept = r.Recreates || parent.Recreates, r.Kept || parent.Kept
-	r.ForceNew = r.ForceNew || parent.ForceNew
+	r.ForceNew, r.Effect, r.Sensitive = r.ForceNew || parent.ForceNew, r.Effect|parent.Effect, r.Sensitive || parent.Sensitive
 	if parent.Mode == Output {
 		r.Mode = Output
 	}
@@ -179,7 +171,7 @@ func (r *Row) Finish() {
 	// Modules pass zeros for want of null. Where GKE would take the zero for
 	// "not set", it has to count as unwritten.
 	switch {
-	case r.Mode == Required, r.Type == Bool:
+	case r.Mode == Required, r.Type == Bool, r.Send == SendEmpty:
 	case r.Type.Text():
 		r.zeroIsUnset = true
 	case !r.HasPresence():
@@ -194,7 +186,7 @@ func (r *Row) KeptByItself() bool {
 }
 
 // HasPresence reports whether GKE tells the row's zero from its absence.
-func (r *Row) HasPresence() bool { return r.Send != SendPlain }
+func (r *Row) HasPresence() bool { return r.Send == SendZero || r.Send == SendAlways }
 
 // Index returns the position of the named child, or -1.
 func (r *Row) Index(name string) int {

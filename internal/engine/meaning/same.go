@@ -7,7 +7,7 @@ import (
 
 // IsUnset reports whether v is null, or is one of the spellings of null that
 // modules pass, such as "" and []. An unknown value is not unset. Nor is an
-// empty map, since that is how labels are cleared.
+// empty map, since that is how labels are cleared, or what SendEmpty gives a meaning.
 func (r *Row) IsUnset(v Value) bool {
 	switch {
 	case v.State != Known:
@@ -15,7 +15,7 @@ func (r *Row) IsUnset(v Value) bool {
 	case r.Type == Block, r.Type == Map:
 		return false
 	case !r.Type.Scalar():
-		return len(v.Items) == 0
+		return len(v.Items) == 0 && r.Send != SendEmpty
 	case v.Zero():
 		return r.zeroIsUnset
 	default:

@@ -153,7 +153,7 @@ func (v *Validator) checkKeys(s Scope, path string) {
 	}
 	seen := make(map[string]bool, len(s.Config.Items))
 	for _, entry := range s.Config.Items {
-		if slices.ContainsFunc(r.Key, func(k int) bool { return entry.At(k).State != Known }) {
+		if r.Skipped(entry) || slices.ContainsFunc(r.Key, func(k int) bool { return entry.At(k).State != Known }) {
 			continue
 		}
 		if id := r.Identity(entry); !seen[id] {

@@ -90,6 +90,9 @@ func (v Value) WhollyKnown() bool {
 
 // Format spells a known scalar as HCL would.
 func (r *Row) Format(v Value) string {
+	if r.Sensitive {
+		return "(sensitive value)"
+	}
 	switch r.Type {
 	case Bool:
 		return strconv.FormatBool(v.Bool)

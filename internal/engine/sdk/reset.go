@@ -114,7 +114,8 @@ func (p *resetter) fields(block *meaning.Row, s *topology.Section, at slot) cty.
 // would replace the resource, or if GKE keeps or decides the value whatever is sent.
 func canReset(row *meaning.Row) bool {
 	switch {
-	case row.Mode == meaning.Output, row.Mode == meaning.Required, row.ForceNew, row.Request.InputOnly, row.Variant.Settable != meaning.Always:
+	case row.Mode == meaning.Output, row.Mode == meaning.Required, row.ForceNew, row.Request.InputOnly, row.Variant.Settable != meaning.Always,
+		row.Removal.Stays, row.Removal.Guard != "":
 		return false
 	case row.Type == meaning.Block, row.Default.State == meaning.Known:
 		return true

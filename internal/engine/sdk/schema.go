@@ -35,6 +35,8 @@ func rowSchema(row *meaning.Row, n nesting) *schema.Schema {
 	s := &schema.Schema{
 		Type:        valueType(row),
 		Description: row.Description,
+		Sensitive:   row.Sensitive,
+		Deprecated:  row.Deprecated,
 		Required:    row.Mode == meaning.Required,
 		Optional:    row.Mode != meaning.Required && row.Mode != meaning.Output,
 		Computed:    row.Mode == meaning.Output || keptBySDK,

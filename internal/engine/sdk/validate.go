@@ -18,7 +18,7 @@ func validateValue(row *meaning.Row) schema.SchemaValidateDiagFunc {
 		return nil
 	}
 	if row.Type == meaning.Strings {
-		row = &meaning.Row{Name: row.Name, Type: meaning.String, Check: row.Check}
+		row = &meaning.Row{Name: row.Name, Type: meaning.String, Check: row.Check, Sensitive: row.Sensitive}
 	}
 	return func(raw any, path cty.Path) (diags diag.Diagnostics) {
 		for _, violation := range row.Violations(fromGet(row, raw), dotted(path)) {

@@ -2,7 +2,6 @@ package topology
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
@@ -19,11 +18,6 @@ func (s Site) WithAliases(held meaning.Value) meaning.Value {
 		}
 	}
 	return held
-}
-
-// HasAlias reports whether another row of the section is a second name for child i.
-func (s *Section) HasAlias(i int) bool {
-	return slices.ContainsFunc(s.aliases, func(a alias) bool { return slices.Equal(a.target, []int{i}) })
 }
 
 // Renamed lists, by dotted names, the rows whose value a configuration writes under their other name.

@@ -37,11 +37,12 @@ func (s *Section) routeMisfits(b *wire.Binding, path string) (misfits []wire.Mis
 	for i, row := range s.Row.Fields {
 		if s.IsSection(i) {
 			misfits = append(misfits, s.Sections[i].routeMisfits(b.Child(i), meaning.Join(path, row.Name))...)
-		} else if s.Routes[i].Call != nil {
-			if misfit := b.CheckRoute(i, s.Routes[i]); misfit != nil {
-				misfit.Path = meaning.Join(path, misfit.Path)
-				misfits = append(misfits, *misfit)
-			}
+		}
+	}
+	for _, route := range slices.Concat(s.Requests...) {
+		if misfit := b.CheckRoute(route.Steps, route.Wire()); misfit != nil {
+			misfit.Path = meaning.Join(path, misfit.Path)
+			misfits = append(misfits, *misfit)
 		}
 	}
 	return misfits

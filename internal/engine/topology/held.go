@@ -158,9 +158,18 @@ func (h *Held) Satisfies(top Site) bool {
 	return true
 }
 
+// Lacks reports whether GKE holds something other than what is planned for a row of a step.
+func (h *Held) Lacks(step Step) bool {
+	location, _ := h.Locate(step.Site)
+	held, err := location.Read()
+	return err == nil && slices.ContainsFunc(step.Changed, func(r Route) bool {
+		return contradicts(r.Row.In(location.Where), held.Descend(r.Steps), step.Site.Planned.Descend(r.Steps))
+	})
+}
+
 func contradicts(row *meaning.Row, held, written meaning.Value) bool {
 	switch {
-	case !row.IsSet(written), row.Request.InputOnly, row.Ignores(written):
+	case !row.IsSet(written), row.Request.InputOnly, row.Request.Unread, row.Ignores(written):
 		return false
 	case row.Type.Scalar():
 		return !row.Same(held, written)

@@ -4,67 +4,25 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
-// Owner is who put an entry, such as a taint or a label, on a pool.
-type Owner uint8
-
-// The owners.
-const (
-	// User entries are lost if an update leaves them out.
-	User Owner = iota
-	// GKE's entries survive an update, and sending one can be refused.
-	GKE
-	// Unsure means that only GKE's answer to a request can tell.
-	Unsure
-)
-
-var (
-	armMachine = regexp.MustCompile(`^([a-z][0-9]+a|a4x)-`)
-	// These machines come with GPUs, which a new pool need not list.
-	gpuMachine = regexp.MustCompile(`^[ag][0-9]+x?-`)
-)
-
-// Owner says whose an entry of a row is. Create, update, import and state all
-// ask here. A key alone does not decide it: people put nvidia.com/gpu on pools
-// that GKE did not taint.
-func (l Location) Owner(row *meaning.Row, entry meaning.Value) Owner {
-	if !row.MayBeOwned(entry) {
-		return User
+// Owner says whose an entry of a row is. Create, update, import and state all ask here.
+func (l Location) Owner(row *meaning.Row, entry meaning.Value) meaning.Owner {
+	listed := row.MayBeOwned(entry)
+	switch {
+	case row.Hooks.Owner != nil && row.Type == meaning.Blocks:
+		return row.Hooks.Owner(entry.At(row.Key[0]).Str, entry.At(row.Index("value")).Str, listed, wire.MessageOf(l.Message, l.Subject))
+	case row.Hooks.Owner != nil:
+		return row.Hooks.Owner(row.Identity(entry), entry.Str, listed, wire.MessageOf(l.Message, l.Subject))
+	case listed:
+		return meaning.Unsure
+	default:
+		return meaning.User
 	}
-	key, value := entry.Key, entry.Str
-	if row.Type == meaning.Blocks {
-		key, value = entry.At(row.Key[0]).Str, entry.At(row.Index("value")).Str
-	}
-	when := func(addedByGKE bool, owner Owner) Owner {
-		if addedByGKE {
-			return owner
-		}
-		return User
-	}
-	config := l.Message
-	switch machine := config.Text("machineType"); key {
-	case "nvidia.com/gpu":
-		// GKE taints a GPU pool only if the cluster had another kind when the pool was made.
-		return when(value == "present" && (config.Has("accelerators") || gpuMachine.MatchString(machine)), Unsure)
-	case "google.com/tpu":
-		return when(value == "present" && (strings.HasPrefix(machine, "ct") || strings.HasPrefix(machine, "tpu")), GKE)
-	case "kubernetes.io/arch":
-		return when(value == "arm64" && armMachine.MatchString(machine) && config.Text("taintConfig.architectureTaintBehavior") != "NONE", GKE)
-	case "node.kubernetes.io/os":
-		return when(value == "windows" && strings.HasPrefix(strings.ToUpper(config.Text("imageType")), "WINDOWS"), GKE)
-	case "cloud.google.com/gke-queued":
-		return when(value == "true" && l.Subject.Has("queuedProvisioning.enabled"), GKE)
-	case "sandbox.gke.io/runtime":
-		if config.Has("sandboxConfig") {
-			return GKE
-		}
-	}
-	return Unsure
 }
 
 // StaleOutputs lists the paths of the rows, such as effective_taints, that show
@@ -115,10 +73,17 @@ func altersEntries(row *meaning.Row, c meaning.Change, all meaning.Value) bool {
 	return row.Changed(c) && (!c.Planned.WhollyKnown() || slices.ContainsFunc(c.Planned.Items, added) || slices.ContainsFunc(c.Prior.Items, removed))
 }
 
-var collision = regexp.MustCompile(`(?i)more than one taint|managed by GKE|goog-gke`)
+var (
+	collision    = regexp.MustCompile(`(?i)more than one taint|managed by GKE|goog-gke`)
+	collidingKey = regexp.MustCompile(`with key \\?"?([\w./-]*\w)`)
+)
 
-// Collides reports whether GKE refused a request for holding one of its own entries.
-func Collides(err error) bool {
+// Collides reports whether GKE refused a request for holding one of its own
+// entries, and gives that entry's key if GKE did.
+func Collides(err error) (key string, collides bool) {
 	code, text := calls.Status(err)
-	return code == http.StatusBadRequest && collision.MatchString(text)
+	if m := collidingKey.FindStringSubmatch(text); m != nil {
+		key = m[1]
+	}
+	return key, code == http.StatusBadRequest && collision.MatchString(text)
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
-	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
 
 // Kind is what a table covers.
@@ -39,14 +38,14 @@ const (
 )
 
 // Section is a block that belongs to the provider, in which some attributes are
-// rows. Each of those rows is sent whole, in a request that its route names.
+// rows.
 type Section struct {
 	Row  *meaning.Row
 	Role Role
-	// Sections and Routes have an element for each child of Row. A child has a
-	// section, or a route, or neither if no request can change it.
+	// Sections has an element for each child of Row, which is nil for a plain row.
 	Sections []*Section
-	Routes   []wire.Route
+	// Requests has the routes at or below the plain rows, by the request that they share.
+	Requests [][]Route
 
 	aliases []alias
 }
@@ -66,18 +65,6 @@ func (s *Section) Inner(i int) *Section {
 		return nil
 	}
 	return s.Sections[i]
-}
-
-// Group returns the children that go in one request with child i, in order.
-func (s *Section) Group(i int) []int {
-	name := s.Row.Fields[i].Request.Group
-	var group []int
-	for j, row := range s.Row.Fields {
-		if j == i || name != "" && row.Request.Group == name && s.Routes[j].Call != nil {
-			group = append(group, j)
-		}
-	}
-	return group
 }
 
 // Resource is a compiled table.

@@ -18,6 +18,7 @@ type Binding struct {
 }
 
 // child locates a row: through any wrapper messages, then in the last hop.
+// An inline row has no hops.
 type child struct {
 	hops []hop
 	elem *Binding
@@ -66,14 +67,20 @@ func bind(row *meaning.Row, t reflect.Type, path string, misfits *[]Misfit) *Bin
 		}
 	}
 	for i, f := range row.Fields {
-		at, hops := meaning.Join(path, f.Name), locate(t, f.API)
-		if hops == nil {
-			*misfits = append(*misfits, Misfit{at, fmt.Sprintf("%s has no field %q", t, f.API), true})
-			continue
+		at, leaf := meaning.Join(path, f.Name), reflect.PointerTo(t)
+		if f.API != meaning.Inline {
+			hops := locate(t, f.API)
+			if hops == nil {
+				*misfits = append(*misfits, Misfit{at, fmt.Sprintf("%s has no field %q", t, f.API), true})
+				continue
+			}
+			b.children[i].hops, leaf = hops, hops[len(hops)-1].Type
 		}
-		b.children[i].hops = hops
-		switch leaf := hops[len(hops)-1].Type; {
-		case !holds(leaf, f.Type):
+		switch derived := f.Hooks.Read != nil && (f.Hooks.Write != nil || f.Mode == meaning.Output); {
+		case derived, i == keyChild(row):
+		case keyChild(f) >= 0 && isMessageMap(leaf):
+			b.children[i].elem = bind(f, leaf.Elem(), at, misfits)
+		case !holds(leaf, f.Type), keyChild(f) >= 0:
 			*misfits = append(*misfits, Misfit{Path: at, Problem: fmt.Sprintf("the row's type cannot hold %s, the type of %q", leaf, f.API)})
 		case f.Type == meaning.Block:
 			b.children[i].elem = bind(f, leaf.Elem(), at, misfits)

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strings"
 )
 
@@ -21,19 +20,27 @@ func Encode(o Object) ([]byte, error) {
 	return addNewer(encoded, o.v)
 }
 
-func hasNewer(v reflect.Value) (found bool) {
-	eachMessage(v, func(list *[]string) {
-		found = found || slices.ContainsFunc(*list, func(note string) bool { return strings.HasPrefix(note, noteNewer) })
+// Newer lists the names of the fields, at any depth, that the reply had and the struct lacks.
+func Newer(o Object) (names []string) {
+	eachMessage(o.v, false, func(list *[]string) {
+		for _, note := range *list {
+			if newer, ok := strings.CutPrefix(note, noteNewer); ok {
+				name, _, _ := strings.Cut(newer, "=")
+				names = append(names, name)
+			}
+		}
 	})
-	return found
+	return names
 }
 
 func addNewer(encoded json.RawMessage, v reflect.Value) (json.RawMessage, error) {
 	switch {
-	case !hasNewer(v):
+	case Newer(Object{v}) == nil:
 		return encoded, nil
 	case v.Kind() == reflect.Slice:
 		return addNewerToList(encoded, v)
+	case v.Kind() == reflect.Map:
+		return addNewerToMap(encoded, v)
 	}
 	var object members
 	err := json.Unmarshal(encoded, &object)
@@ -66,30 +73,16 @@ func addNewerToList(encoded json.RawMessage, list reflect.Value) (json.RawMessag
 	return json.Marshal(elements)
 }
 
-// Body is a request's JSON, put together from values that are encoded already.
-type Body struct {
-	value   json.RawMessage
-	members map[string]*Body
-}
-
-// Put sets the value at a dotted path.
-func (b *Body) Put(path string, value json.RawMessage) {
-	for name := range strings.SplitSeq(path, ".") {
-		if b.members == nil {
-			b.members = map[string]*Body{}
+func addNewerToMap(encoded json.RawMessage, entries reflect.Value) (json.RawMessage, error) {
+	var object members
+	err := json.Unmarshal(encoded, &object)
+	for key := range object {
+		if err == nil {
+			object[key], err = addNewer(object[key], entryOf(entries, key))
 		}
-		if b.members[name] == nil {
-			b.members[name] = new(Body)
-		}
-		b = b.members[name]
 	}
-	b.value = value
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (b *Body) MarshalJSON() ([]byte, error) {
-	if b.members == nil {
-		return b.value, nil
+	if err != nil {
+		return nil, err
 	}
-	return json.Marshal(b.members)
+	return json.Marshal(object)
 }

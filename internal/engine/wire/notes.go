@@ -79,7 +79,7 @@ func tracked(ptr reflect.Value) bool {
 }
 
 func applyNotes(ptr reflect.Value, notes string) {
-	eachMessage(ptr, func(list *[]string) {
+	eachMessage(ptr, true, func(list *[]string) {
 		if *list = append(slices.Clip(*list), noteTracked); notes == notePartial {
 			*list = append(*list, notePartial)
 		}
@@ -96,6 +96,13 @@ func applyNote(v reflect.Value, note string) {
 			applyNote(v.Index(i), rest)
 		}
 		return
+	}
+	if isMessageMap(v.Type()) {
+		editEntries(v, func(key string, entry reflect.Value) {
+			if keyStep(key) == step {
+				applyNote(entry, rest)
+			}
+		})
 	}
 	list := forced(v)
 	if list == nil {

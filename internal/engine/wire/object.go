@@ -168,11 +168,18 @@ func forced(ptr reflect.Value) *[]string {
 	return list
 }
 
-// eachMessage visits every message at or under v.
-func eachMessage(v reflect.Value, visit func(forced *[]string)) {
-	if isMessageList(v.Type()) {
+// eachMessage visits every message at or under v. Unless it edits them, it writes to nothing.
+func eachMessage(v reflect.Value, edits bool, visit func(forced *[]string)) {
+	switch t := v.Type(); {
+	case isMessageList(t):
 		for i := range v.Len() {
-			eachMessage(v.Index(i), visit)
+			eachMessage(v.Index(i), edits, visit)
+		}
+	case isMessageMap(t) && edits:
+		editEntries(v, func(_ string, entry reflect.Value) { eachMessage(entry, edits, visit) })
+	case isMessageMap(t):
+		for _, key := range keysOf(v) {
+			eachMessage(entryOf(v, key), edits, visit)
 		}
 	}
 	list := forced(v)
@@ -182,8 +189,8 @@ func eachMessage(v reflect.Value, visit func(forced *[]string)) {
 	visit(list)
 	for message, i := v.Elem(), 0; i < message.NumField(); i++ {
 		field := message.Field(i)
-		if (field.Kind() == reflect.Pointer || field.Kind() == reflect.Slice) && !field.IsNil() && field.CanSet() {
-			eachMessage(field, visit)
+		if kind := field.Kind(); (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) && !field.IsNil() && field.CanSet() {
+			eachMessage(field, edits, visit)
 		}
 	}
 }

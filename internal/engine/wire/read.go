@@ -41,6 +41,12 @@ func (b *Binding) ReadExcept(o Object, skip func(child int) bool) (meaning.Value
 
 func (b *Binding) readChild(ptr reflect.Value, i int) (meaning.Value, error) {
 	row, c := b.row.Fields[i], b.children[i]
+	switch {
+	case row.Hooks.Read != nil:
+		return row.Hooks.Read(MessageOf(Object{ptr})), nil
+	case row.Request.Unread, c.hops == nil && row.Type != meaning.Block:
+		return meaning.Value{}, nil
+	}
 	owner, field := ptr, ptr
 	for _, h := range c.hops {
 		if field.IsNil() {
@@ -54,7 +60,7 @@ func (b *Binding) readChild(ptr reflect.Value, i int) (meaning.Value, error) {
 		return c.elem.Read(Object{field})
 	case !row.Type.Scalar():
 		return c.readEntries(row, field)
-	case !field.IsZero(), b.row.Literal:
+	case !field.IsZero(), b.row.Literal, row.Send == meaning.SendEmpty, len(c.hops) > 1 && offInWrapper(row):
 		return readScalar(row.Type, field), nil
 	case !row.HasPresence():
 		return meaning.Value{}, nil
@@ -69,6 +75,12 @@ func (b *Binding) readChild(ptr reflect.Value, i int) (meaning.Value, error) {
 			"read through container.Transport, with container.Fetch or followed by container.Restore. "+
 			"container.Decode takes only the bytes that GKE sent, since json.Marshal of this struct has lost its zeros", row.API)
 	}
+}
+
+// offInWrapper reports whether a row is a flag that is on until its wrapper says
+// otherwise. A reply spells that false as the wrapper's {}.
+func offInWrapper(row *meaning.Row) bool {
+	return !row.HasPresence() && (row.Default.Bool || slices.ContainsFunc(row.Variants, func(v meaning.Variant) bool { return v.Default.Bool }))
 }
 
 func readScalar(t meaning.Type, field reflect.Value) meaning.Value {
@@ -89,8 +101,10 @@ func readScalar(t meaning.Type, field reflect.Value) meaning.Value {
 }
 
 func (c child) readEntries(row *meaning.Row, field reflect.Value) (meaning.Value, error) {
-	if field.Len() == 0 {
+	if field.Len() == 0 && row.Send != meaning.SendEmpty {
 		return meaning.Value{}, nil
+	} else if isMessageMap(field.Type()) {
+		return c.readMap(row, field)
 	}
 	items := make([]meaning.Value, 0, field.Len())
 	if entries, ok := reflect.TypeAssert[map[string]string](field); ok {

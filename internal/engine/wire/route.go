@@ -31,52 +31,46 @@ func (m *Method) requestFor(t reflect.Type) reflect.Type {
 // Route says which request takes a row, and where.
 type Route struct {
 	Call *Method
-	// Path is the row's JSON path in the call's request, or Spread.
+	// Path is the row's JSON path in the call's request.
 	Path string
 }
 
-// Spread is the Path of a block whose children are fields of the request itself.
-const Spread = "."
-
-func (r Route) of(child *meaning.Row) Route { return Route{r.Call, child.API} }
-
 // source is the part of a row's API path that its route takes: the field
-// itself, or a wrapper message around it.
+// itself, or a message around it.
 type source struct {
 	hops []hop
 	// quoted means that the request takes the number as a string.
 	quoted bool
 }
 
-// CheckRoute returns why child i cannot be sent by a route, or nil.
-func (b *Binding) CheckRoute(i int, route Route) *Misfit {
-	row := b.row.Fields[i]
-	if route.Path != Spread || row.Type != meaning.Block {
-		_, misfit := b.source(i, route)
-		return misfit
-	}
-	for j, child := range row.Fields {
-		if misfit := b.Child(i).CheckRoute(j, route.of(child)); misfit != nil {
-			misfit.Path = meaning.Join(row.Name, misfit.Path)
-			return misfit
-		}
-	}
-	return nil
+// CheckRoute returns why the row that steps lead to cannot be sent by a route, or nil.
+func (b *Binding) CheckRoute(steps []int, route Route) *Misfit {
+	_, misfit := b.source(steps, route)
+	return misfit
 }
 
-func (b *Binding) source(i int, route Route) (source, *Misfit) {
-	row, request := b.row.Fields[i], route.Call.requestFor(b.typ)
+func (b *Binding) source(steps []int, route Route) (source, *Misfit) {
+	var (
+		hops []hop
+		row  *meaning.Row
+		path string
+	)
+	request := route.Call.requestFor(b.typ)
+	for _, i := range steps {
+		row = b.row.Fields[i]
+		hops, path, b = append(hops, b.children[i].hops...), meaning.Join(path, row.Name), b.Child(i)
+	}
 	target := locate(request, meaning.Join(route.Call.Envelope, route.Path))
 	if target == nil {
-		return source{}, &Misfit{row.Name, fmt.Sprintf("a %s request has no field %q", route.Call.Name, route.Path), true}
+		return source{}, &Misfit{path, fmt.Sprintf("a %s request has no field %q", route.Call.Name, route.Path), true}
 	}
 	field := target[len(target)-1]
-	for hops := b.children[i].hops; len(hops) > 0; hops = hops[:len(hops)-1] {
+	for ; len(hops) > 0; hops = hops[:len(hops)-1] {
 		if sameShape(hops[len(hops)-1].Type, field.Type) {
 			return source{hops, slices.Contains(strings.Split(field.Tag.Get("json"), ",")[1:], "string")}, nil
 		}
 	}
-	return source{}, &Misfit{Path: row.Name, Problem: fmt.Sprintf("a %s request takes a %s at %q, which %q is not", route.Call.Name, field.Type, route.Path, row.API)}
+	return source{}, &Misfit{Path: path, Problem: fmt.Sprintf("a %s request takes a %s at %q, which %q is not", route.Call.Name, field.Type, route.Path, row.API)}
 }
 
 // sameShape compares a field of the caller's struct with one of a request. A
@@ -94,19 +88,23 @@ func sameShape(ours, theirs reflect.Type) bool {
 	}
 }
 
-// PutChild writes a new value for child i into owner, which is a copy of what
-// GKE holds, and puts the result where the route takes it. Fields that no row
-// maps are thus sent as they are held.
-func (b *Binding) PutChild(body *Body, route Route, owner Object, i int, v meaning.Value) error {
-	row := b.row.Fields[i]
-	if route.Path == Spread && row.Type == meaning.Block {
-		return b.spreadChild(body, route, owner, i, v)
-	}
-	from, misfit := b.source(i, route)
+// Put writes a new value for the row that steps lead to into owner, which is a
+// copy of what GKE holds, and puts the result where the route takes it. Fields
+// that no row maps are thus sent as they are held.
+func (b *Binding) Put(body *Body, route Route, owner Object, steps []int, v meaning.Value) error {
+	from, misfit := b.source(steps, route)
 	if misfit != nil {
 		return fmt.Errorf("%s: %s", misfit.Path, misfit.Problem)
 	}
-	if err := b.WriteChild(owner, i, spellNull(row, v), Clear); err != nil {
+	message, last := owner.v, steps[len(steps)-1]
+	for _, i := range steps[:len(steps)-1] {
+		if _, message = reach(message, b.children[i].hops); message.IsNil() {
+			message.Set(reflect.New(message.Type().Elem()))
+		}
+		b = b.Child(i)
+	}
+	row := b.row.Fields[last]
+	if err := b.WriteChild(Object{message}, last, spellNull(row, v), Clear); err != nil {
 		return err
 	}
 	field := owner.v
@@ -122,23 +120,11 @@ func (b *Binding) PutChild(body *Body, route Route, owner Object, i int, v meani
 		value, err = json.Marshal(map[string]bool{row.Request.Switch: false})
 	}
 	path := route.Path
-	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && row.Type.Collection() && len(v.Items) == 0 {
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && row.Type.Collection() && (string(value) == "[]" || string(value) == "{}") {
 		// An empty wrapper is how protobuf spells an empty list in it.
 		path, value = path[:dot], []byte("{}")
 	}
 	body.Put(meaning.Join(route.Call.Envelope, path), value)
-	return err
-}
-
-func (b *Binding) spreadChild(body *Body, route Route, owner Object, i int, v meaning.Value) error {
-	row := b.row.Fields[i]
-	// Writing the block first gives its children a message to be in.
-	err := b.WriteChild(owner, i, meaning.Group(v.Items), Clear)
-	for j, child := range row.Fields {
-		if err == nil && v.At(j).State == meaning.Known {
-			err = b.Child(i).PutChild(body, route.of(child), owner.At(row.API), j, v.At(j))
-		}
-	}
 	return err
 }
 

@@ -37,13 +37,18 @@ func appendNotes(notes []string, node any, t reflect.Type, prefix string) []stri
 		}
 	}
 	members, ok := node.(map[string]any)
+	if isMessageMap(t) {
+		for key, entry := range members {
+			notes = appendNotes(notes, entry, reflect.PointerTo(t.Elem()), prefix+keyStep(key)+".")
+		}
+	}
 	if !ok || !isMessage(t) {
 		return notes
 	}
 	fields := LayoutOf(t.Elem()).Fields
 	for name, member := range members {
 		switch f, known := fields[name]; {
-		case known && (isMessage(f.Type) || isMessageList(f.Type)):
+		case known && (isMessage(f.Type) || isMessageList(f.Type) || isMessageMap(f.Type)):
 			notes = appendNotes(notes, member, f.Type, prefix+name+".")
 		case known && isZero(member):
 			notes = append(notes, prefix+name)

@@ -36,40 +36,34 @@ func (b *Binding) Write(o Object, v meaning.Value, onNull OnNull) error {
 // WriteChild is Write for child i alone.
 func (b *Binding) WriteChild(o Object, i int, v meaning.Value, onNull OnNull) error {
 	row, c, known := b.row.Fields[i], b.children[i], v.State == meaning.Known
-	if !known && onNull == Skip {
+	switch {
+	case !known && onNull == Skip, known && row.Mode == meaning.Output:
+		return nil
+	case known && row.Hooks.Write != nil:
+		draft := MessageOf(o)
+		if row.Hooks.Write(draft, v); draft.Err != nil {
+			return fmt.Errorf("%s: %w", row.Name, draft.Err)
+		}
+		return nil
+	case c.hops == nil && row.Type == meaning.Block:
+		return c.elem.Write(o, v, onNull)
+	case c.hops == nil, !known && row.Hooks.Read != nil && row.Mode == meaning.Output:
+		return nil
+	case !known:
+		MessageOf(o).Delete(row.API)
 		return nil
 	}
-	owner, field := o.v, o.v
-	for _, h := range c.hops {
-		if field.IsNil() {
-			if !known {
-				return nil
-			}
-			field.Set(reflect.New(field.Type().Elem()))
-		}
-		owner = field.Elem()
-		field = h.in(owner)
-	}
-	if name := row.Request.OlderName; name != "" && onNull == Clear {
-		// Not every version of the client has that field.
-		if older := locate(owner.Type(), name); len(older) == 1 {
-			older[0].in(owner).SetZero()
-			older[0].forceSend(owner, false)
-		}
-	}
+	owner, field := reach(o.v, c.hops)
 	var err error
-	switch {
-	case !known:
-		field.SetZero()
-	case row.Type.Scalar():
+	if row.Type.Scalar() {
 		err = writeScalar(row, field, v)
-	default:
+	} else {
 		err = c.writeGroup(row, field, v, onNull)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", row.Name, err)
 	}
-	c.hops[len(c.hops)-1].forceSend(owner, known && field.IsZero())
+	c.hops[len(c.hops)-1].forceSend(owner, field.IsZero())
 	return nil
 }
 
@@ -120,6 +114,8 @@ func (c child) writeGroup(row *meaning.Row, field reflect.Value, v meaning.Value
 			entries[item.Key] = row.Canonical(item.Str)
 		}
 		field.Set(reflect.ValueOf(entries))
+	case isMessageMap(field.Type()):
+		return c.writeMap(row, field, v, onNull)
 	default:
 		return c.writeBlocks(row, field, v, onNull)
 	}

@@ -2,95 +2,89 @@ package fielddoc
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/container"
 )
 
-func tableLine(row *meaning.Row, path string) string {
-	name, api := "`"+row.Name+"`", ""
+// tableLine describes a row of a resource, which is "pool" or "cluster".
+func tableLine(row container.Row, resource string) string {
+	name, api, meaning := "`"+row.Name+"`", "", row.Description
 	switch {
 	case hasOwnPage(row):
 		name = "[" + name + "](" + row.Name + ".md)"
-	case row.Fields != nil:
-		name = "[" + name + "](#" + strings.ReplaceAll(path, ".", "") + ")"
+	case row.Rows != nil:
+		name = "[" + name + "](#" + strings.ReplaceAll(row.Path, ".", "") + ")"
 	}
 	if row.API != "" {
 		api = "`" + row.API + "`"
 	}
-	cells := []string{name, api, typeName(row), allowed(row), absent(row), removals[row.Mode], change(row), row.Description}
+	if row.Sensitive {
+		meaning += " It is sensitive."
+	}
+	if row.Deprecated != "" {
+		meaning += " Deprecated: " + row.Deprecated
+	}
+	cells := []string{name, api, typeName(row), row.Allowed, absent(row), removal(row), change(row, resource), meaning}
 	return strings.ReplaceAll("| "+strings.Join(cells, " | ")+" |\n", "*", `\*`)
 }
 
-var typeNames = map[meaning.Type]string{
-	meaning.Bool: "bool", meaning.Int: "number", meaning.Float: "number", meaning.Caseless: "string, any case",
-	meaning.ProtoDuration: "string, sent in seconds", meaning.Map: "map", meaning.Block: "block",
+var typeNames = map[container.Type]string{
+	container.Bool: "bool", container.Int: "number", container.Float: "number", container.Caseless: "string, any case",
+	container.ProtoDuration: "string, sent in seconds", container.Map: "map", container.Block: "block",
 }
 
-func typeName(row *meaning.Row) string {
-	order := map[meaning.Order]string{meaning.AnyOrder: "list%s, any order", meaning.InOrder: "list%s, in order", meaning.AsSet: "set%s"}[row.Entries.Order]
+var orders = map[container.Order]string{container.AnyOrder: "list%s, any order", container.InOrder: "list%s, in order", container.AsSet: "set%s"}
+
+func typeName(row container.Row) string {
 	switch row.Type {
-	case meaning.Strings:
-		return strings.Replace(order, "%s", "", 1)
-	case meaning.Blocks:
-		return strings.Replace(order, "%s", " of blocks", 1)
+	case container.Strings:
+		return fmt.Sprintf(orders[row.Order], "")
+	case container.Blocks:
+		return fmt.Sprintf(orders[row.Order], " of blocks")
 	default:
 		return cmp.Or(typeNames[row.Type], "string")
 	}
 }
 
-func allowed(row *meaning.Row) string {
-	var parts []string
-	switch keys := row.Check.Keys; {
-	case row.Mode == meaning.Output:
-	case keys != nil && row.Allowed() == "":
-		parts = append(parts, "keys: "+keys.Allowed)
-	case keys != nil:
-		parts = append(parts, "keys: "+keys.Allowed, "values: "+row.Allowed())
-	default:
-		parts = append(parts, row.Allowed())
+func absent(row container.Row) string {
+	if row.Mode == container.Output || row.Mode == container.Required {
+		return row.Absent
 	}
-	return strings.Join(parts, "; ")
+	return cmp.Or(row.Absent, "unset")
 }
 
-func absent(row *meaning.Row) string {
-	switch {
-	case row.Default.State == meaning.Known:
-		return "`" + row.Format(row.Default) + "`"
-	case row.Mode == meaning.Output, row.Mode == meaning.Required:
-		return ""
-	default:
-		return cmp.Or(row.Docs.Absent, "unset")
-	}
+var removals = map[container.Mode]string{
+	container.Optional: "resets", container.Resettable: "resets if written", container.Computed: "keeps",
+	container.Required: "required", container.Output: "read-only",
 }
 
-var removals = map[meaning.Mode]string{
-	meaning.Optional: "resets", meaning.Resettable: "resets if written", meaning.Computed: "keeps", meaning.Required: "required", meaning.Output: "read-only",
-}
+func removal(row container.Row) string { return removals[row.Mode] }
 
 // change says what a new value does. For a block, that is what its children's changes do, if they agree.
-func change(row *meaning.Row) string {
+func change(row container.Row, resource string) string {
 	var effects []string
-	for _, child := range row.Fields {
-		if effect := change(child); effect != "" && !slices.Contains(effects, effect) {
+	for _, child := range row.Rows {
+		if effect := change(child, resource); effect != "" && !slices.Contains(effects, effect) {
 			effects = append(effects, effect)
 		}
 	}
 	switch {
-	case row.Mode == meaning.Output:
+	case row.Mode == container.Output:
 		return ""
-	case len(effects) > 1, row.Fields == nil && (row.Type == meaning.Block || row.Type == meaning.Blocks):
+	case len(effects) > 1, row.Rows == nil && (row.Type == container.Block || row.Type == container.Blocks):
 		return "depends on the attribute"
 	case len(effects) == 1:
 		return effects[0]
 	case row.ForceNew:
-		return "replaces the pool"
-	case row.Request.InputOnly:
+		return "replaces the " + resource
+	case row.MayReplace:
+		return row.Effect.String() + ", or replaces the " + resource
+	case row.CreationOnly:
 		return "creation only"
-	case row.Recreates:
-		return "re-creates nodes"
 	default:
-		return "in place"
+		return row.Effect.String()
 	}
 }

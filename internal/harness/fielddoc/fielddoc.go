@@ -2,13 +2,12 @@
 package fielddoc
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gkeshim/gkeshim/container"
-	"github.com/gkeshim/gkeshim/internal/engine/meaning"
-	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 const generated = "Generated from the tables by `go test ./internal/harness/fielddoc -update`."
@@ -21,11 +20,11 @@ const preface = `# Fields
 
 - **Absent** is what GKE does without the field. Where it is a value, the state reads that value, and writing it plans nothing.
 - **Removal** is what taking the attribute out of the configuration does. It *resets* to the absent meaning, or *keeps* what GKE holds. *Resets if written* clears a value that the configuration once had, and keeps one that was set elsewhere. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.
-- **Change** is what a new value does. It is applied *in place*, or *re-creates nodes*, or *replaces the pool*, which for an inline pool or a cluster's ` + "`node_config`" + ` means the cluster. A value that counts at *creation only* is no change afterwards.
+- **Change** is what a new value does. It is applied *in place*, or with the effect that is named; *may re-create nodes* means that Google does not say. Or it *replaces the pool*, which for an inline pool or a cluster's ` + "`node_config`" + ` means the cluster. A value that counts at *creation only* is no change afterwards.
 - ` + "`\"\"`, `[]`" + ` and a ` + "`0`" + ` outside the allowed range count as unset.
 
 ` + "`container.NodePool()` has `autoscaling` and, in `node_config`, `kubelet_config`, `labels`, `taint` and `effective_taints`. " +
-	"`container.AddPoolRows` adds the other attributes of a pool. A cluster has `node_config` for its default pool, and all of a pool in each `node_pool`." + `
+	"`container.AddPoolRows` adds the other attributes of a pool, and `container.AddClusterRows` those of a cluster. A cluster has `node_config` for its default pool, and all of a pool in each `node_pool`." + `
 
 ## Pages
 
@@ -40,83 +39,77 @@ var ownPages = []string{"node_config", "kubelet_config", "linux_node_config", "c
 type reference struct {
 	index strings.Builder
 	pages map[string]string
+	// resource is what the pages at hand describe.
+	resource string
 }
 
 // Pages returns the text of each page, by its path under docs.
 func Pages() (map[string]string, error) {
-	whole, err := container.NodePool().Patch(container.AddPoolRows())
-	if err != nil {
+	pool, poolErr := describe(container.NodePool(), container.AddPoolRows())
+	cluster, clusterErr := describe(container.Cluster(), container.AddClusterRows())
+	if err := errors.Join(poolErr, clusterErr); err != nil {
 		return nil, err
 	}
-	pool, err := topology.Of(whole)
-	if err != nil {
-		return nil, err
-	}
-	cluster, err := topology.Of(container.Cluster())
-	if err != nil {
-		return nil, err
-	}
-	ref := reference{pages: map[string]string{}}
-	ref.index.WriteString(preface)
-	ref.page("node_pool", "", *pool.Top.Row, "The attributes of a node pool, as a resource or inline.")
-	rest := *cluster.Top.Row
-	rest.Fields = nil
-	for _, f := range cluster.Top.Row.Fields {
-		if f.Name == "node_config" || f.Name == "node_pool" {
-			// They are described with the pool, so only what is particular to a cluster stays.
-			f = &meaning.Row{Name: f.Name, Type: f.Type, Mode: f.Mode, Description: f.Description, Variants: f.Variants}
+	for i, row := range cluster.Rows {
+		if row.Name == "node_config" || row.Name == "node_pool" {
+			// They are described with the pool.
+			cluster.Rows[i].Rows = nil
 		}
-		rest.Fields = append(rest.Fields, f)
 	}
-	ref.page("cluster", "", rest, "The attributes of a cluster. Its `node_config` is [that of a pool](node_config.md), and each `node_pool` is [a pool](node_pool.md) with a `name`.")
+	ref := reference{pages: map[string]string{}, resource: "pool"}
+	ref.index.WriteString(preface)
+	ref.page("node_pool", pool, "The attributes of a node pool, as a resource or inline.")
+	ref.resource = "cluster"
+	ref.page("cluster", cluster, "The attributes of a cluster. Its `node_config` is [that of a pool](node_config.md), and each `node_pool` is [a pool](node_pool.md) with a `name`.")
 	ref.pages["fields.md"] = ref.index.String()
 	return ref.pages, nil
 }
 
-func hasOwnPage(row *meaning.Row) bool {
-	return row.Fields != nil && slices.Contains(ownPages, row.Name)
+func describe(table container.Table, rest container.Patch) (container.Row, error) {
+	table, err := table.Patch(rest)
+	if err != nil {
+		return container.Row{}, err
+	}
+	return table.Describe()
 }
 
-func (ref *reference) page(name, path string, block meaning.Row, introduction string) {
+func hasOwnPage(row container.Row) bool {
+	return row.Rows != nil && slices.Contains(ownPages, row.Name)
+}
+
+func (ref *reference) page(name string, block container.Row, introduction string) {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n\n%s [Fields](../fields.md) explains the columns.\n\n%s\n", name, generated, introduction)
-	body(&out, &block, path)
+	ref.body(&out, block)
 	ref.pages["fields/"+name+".md"] = out.String()
 
-	here := slices.DeleteFunc(slices.Clone(block.Fields), hasOwnPage)
-	fmt.Fprintf(&ref.index, "| [%s](fields/%[1]s.md) | %s |\n", name, quoted(names(here), ", "))
-	for _, f := range block.Fields {
-		if hasOwnPage(f) {
-			ref.page(f.Name, meaning.Join(path, f.Name), *f, f.Description)
+	var here []string
+	for _, row := range block.Rows {
+		if !hasOwnPage(row) {
+			here = append(here, "`"+row.Name+"`")
+		}
+	}
+	fmt.Fprintf(&ref.index, "| [%s](fields/%[1]s.md) | %s |\n", name, strings.Join(here, ", "))
+	for _, row := range block.Rows {
+		if hasOwnPage(row) {
+			ref.page(row.Name, row, row.Description)
 		}
 	}
 }
 
 // body describes a block's children in a table, and then each block among them.
-func body(out *strings.Builder, block *meaning.Row, path string) {
+func (ref *reference) body(out *strings.Builder, block container.Row) {
 	out.WriteString("\n| Attribute | API | Type | Allowed | Absent | Removal | Change | Meaning |\n|---|---|---|---|---|---|---|---|\n")
-	for _, f := range block.Fields {
-		out.WriteString(tableLine(f, meaning.Join(path, f.Name)))
+	for _, row := range block.Rows {
+		out.WriteString(tableLine(row, ref.resource))
 	}
-	if lines := notes(block); lines != nil {
-		out.WriteString("\n- " + strings.Join(lines, "\n- ") + "\n")
+	if block.Notes != nil {
+		out.WriteString("\n- " + strings.Join(block.Notes, "\n- ") + "\n")
 	}
-	for _, f := range block.Fields {
-		if at := meaning.Join(path, f.Name); f.Fields != nil && !hasOwnPage(f) {
-			fmt.Fprintf(out, "\n## %s\n\n%s\n", at, f.Description)
-			body(out, f, at)
+	for _, row := range block.Rows {
+		if row.Rows != nil && !hasOwnPage(row) {
+			fmt.Fprintf(out, "\n## %s\n\n%s\n", row.Path, row.Description)
+			ref.body(out, row)
 		}
 	}
-}
-
-func names(rows []*meaning.Row) []string {
-	list := make([]string, len(rows))
-	for i, row := range rows {
-		list[i] = row.Name
-	}
-	return list
-}
-
-func quoted(words []string, separator string) string {
-	return "`" + strings.Join(words, "`"+separator+"`") + "`"
 }

@@ -1,0 +1,13 @@
+package container
+
+import "slices"
+
+// restOfCluster has the rows and rules of a cluster that Cluster lacks. Updates
+// go in this order, unless a row's Needs say otherwise, and before any pool's.
+func restOfCluster() Field {
+	return Field{
+		Fields: slices.Concat(clusterLabelRows(), accessRows(), clusterNetworkRows(), addonRows(), telemetryRows(),
+			clusterSecurityRows(), clusterVersionRows(), []Field{maintenancePolicy()}),
+		Rules: slices.Concat(accessRules(), telemetryRules()),
+	}
+}

@@ -1,0 +1,100 @@
+package container
+
+import (
+	"time"
+
+	"github.com/hashicorp/go-cty/cty"
+)
+
+func maintenancePolicy() Field {
+	return Field{
+		Name: "maintenance_policy", API: "maintenancePolicy", Type: Block, Mode: Resettable,
+		Update: "maintenancePolicy", Request: Request{Call: "clusters.setMaintenancePolicy"},
+		Description: "When GKE may upgrade the cluster.",
+		Docs:        Docs{Absent: "at any time", Excused: map[string]string{"resourceVersion": "Updates send it, so that GKE refuses one that is based on an old read."}},
+		Fields: []Field{
+			{
+				Name: "daily_maintenance_window", API: "window.dailyMaintenanceWindow", Type: Block, OneOf: "window",
+				Description: "The same hours every day.",
+				Fields: []Field{
+					{
+						Name: "start_time", API: "startTime", Type: String, Mode: Required, Description: "When they start, in UTC.",
+						Check: Satisfying(`a time of day such as "03:00"`, parses("15:04")), Spelling: Spelling{Canonical: inUTC("15:04")},
+					},
+					{Name: "duration", API: "duration", Type: String, Mode: Output, Description: "How long they last."},
+				},
+			},
+			{
+				Name: "recurring_window", API: "window.recurringWindow", Type: Block, OneOf: "window",
+				Description: "A window that repeats by a rule.",
+				Fields: []Field{
+					timestamp("start_time", "window.startTime", Required, "When the first one starts."),
+					timestamp("end_time", "window.endTime", Required, "When the first one ends."),
+					{
+						Name: "recurrence", API: "recurrence", Type: String, Mode: Required, Spelling: Spelling{Same: sameRecurrence},
+						Description: `An RRULE of RFC 5545, such as "FREQ=WEEKLY;BYDAY=SA,SU".`,
+					},
+				},
+			},
+			maintenanceExclusion(),
+		},
+	}
+}
+
+func maintenanceExclusion() Field {
+	return Field{
+		Name: "maintenance_exclusion", API: "window.maintenanceExclusions", Type: Blocks, Key: []string{"exclusion_name"},
+		Entries: Entries{Order: AsSet}, Check: Between(0, 20),
+		Description: "A time in which upgrades wait.",
+		Fields: []Field{
+			{Name: "exclusion_name", API: ".", Type: String, Mode: Required, Description: "What it is called."},
+			timestamp("start_time", "startTime", Required, "When it starts."),
+			timestamp("end_time", "endTime", Computed, "When it ends."),
+			{
+				Name: "exclusion_options", API: "maintenanceExclusionOptions", Type: Block,
+				Description: "What it holds back.",
+				Fields: []Field{
+					{
+						Name: "scope", API: "scope", Type: String, Mode: Required, Default: cty.StringVal("NO_UPGRADES"),
+						Check:       Enum("NO_UPGRADES", "NO_MINOR_UPGRADES", "NO_MINOR_OR_NODE_UPGRADES"),
+						Description: "Which upgrades wait.",
+					},
+					{
+						Name: "end_time_behavior", API: "endTimeBehavior", Type: String,
+						Check: Enum("UNTIL_END_OF_SUPPORT"), Spelling: Spelling{Unset: "END_TIME_BEHAVIOR_UNSPECIFIED"},
+						Description: "Set to have GKE end it when the version's support ends.",
+					},
+				},
+			},
+		},
+	}
+}
+
+// timestamp is a row that GKE returns in UTC, however it was written.
+func timestamp(name, api string, mode Mode, description string) Field {
+	return Field{
+		Name: name, API: api, Type: String, Mode: mode, Description: description,
+		Check: Satisfying(`a time such as "2030-01-05T02:00:00Z"`, parses(time.RFC3339)), Spelling: Spelling{Canonical: inUTC(time.RFC3339Nano)},
+	}
+}
+
+func parses(layout string) func(string) bool {
+	return func(text string) bool {
+		_, err := time.Parse(layout, text)
+		return err == nil
+	}
+}
+
+func inUTC(layout string) func(string) string {
+	return func(text string) string {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t.UTC().Format(layout)
+		}
+		return text
+	}
+}
+
+// sameRecurrence allows for the console, which rewrites a daily rule as a weekly one.
+func sameRecurrence(held, written string) bool {
+	return held == "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU" && written == "FREQ=DAILY"
+}
