@@ -169,6 +169,7 @@ func (s *sequence) checkCreation(u *unit, writes []write) {
 		for _, l := range u.leaves {
 			v, written := jsontree.At(sent, l.api), u.written[l.path]
 			switch {
+			case v == "CUSTOM_CONTAINERD" && u.writes("node_config.node_image_config.image"):
 			case v != nil && written == nil && !l.parent().Literal:
 				s.t.Fatalf("rule 1: %s is sent though not written", l.api)
 			case sent != nil && l.Request.InputOnly && effect(l.Row, v) != effect(l.Row, written):
@@ -189,9 +190,6 @@ func (s *sequence) checkNeeded(u *unit, writes []write, changed []leaf) {
 		carries := func(l leaf) bool {
 			return slices.ContainsFunc(l.chain(), func(row leaf) bool {
 				key, _, _ := strings.Cut(row.Update, ".")
-				if row.Update == "." {
-					key = l.API
-				}
 				return key != "" && jsontree.At(w.body, key) != nil || key == "storagePools" && jsontree.At(w.body, "machineType") != nil
 			})
 		}

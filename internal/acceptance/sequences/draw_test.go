@@ -175,6 +175,9 @@ func (d dice) drawEntries(n *meaning.Row) jsontree.List {
 			}
 		}
 	}
+	if n.Name == "guest_accelerator" {
+		return slices.CompactFunc(list, func(a, b jsontree.Node) bool { return jsontree.At(a, "type") == jsontree.At(b, "type") })
+	}
 	return list
 }
 

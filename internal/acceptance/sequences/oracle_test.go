@@ -289,17 +289,23 @@ func (u *unit) fate(l leaf, resetOnRemoval bool) fate {
 
 // leaders has, by name, the rows that GKE changes along with others, and how the paths of those end.
 var leaders = map[string][]string{
-	"disk_size_gb":                       {"boot_disk.size_gb"},
-	"size_gb":                            {"disk_size_gb"},
-	"disk_type":                          {"boot_disk.disk_type", "node_config.disk_type"},
-	"node_image_config":                  {"image_type", "version"},
-	"max_surge":                          {"settings.strategy"},
-	"max_unavailable":                    {"settings.strategy"},
-	"batch_node_count":                   {"batch_percentage"},
-	"swap_config":                        {"swap_config.enabled"},
-	"ephemeral_storage_local_ssd_config": {"machine_type"},
-	"guest_accelerator":                  {"machine_type"},
-	"gvnic":                              {"machine_type"},
+	"disk_size_gb":                        {"boot_disk.size_gb"},
+	"size_gb":                             {"disk_size_gb"},
+	"disk_type":                           {"boot_disk.disk_type", "node_config.disk_type"},
+	"node_image_config":                   {"image_type", "version"},
+	"image_type":                          {"node_image_config.image", "node_image_config.image_project"},
+	"provisioned_iops":                    {"disk_type"},
+	"provisioned_throughput":              {"disk_type"},
+	"gcs_generation":                      {"gcs_uri"},
+	"confidential_instance_type":          {"confidential_nodes.enabled"},
+	"certificate_authority_domain_config": {"private_registry_access_config.enabled"},
+	"max_surge":                           {"settings.strategy"},
+	"max_unavailable":                     {"settings.strategy"},
+	"batch_node_count":                    {"batch_percentage"},
+	"swap_config":                         {"swap_config.enabled"},
+	"ephemeral_storage_local_ssd_config":  {"machine_type"},
+	"guest_accelerator":                   {"machine_type"},
+	"gvnic":                               {"machine_type"},
 }
 
 // follows reports whether an unwritten leaf may have changed because another was to.

@@ -53,7 +53,8 @@ func (l leaf) isTaint() bool { return l.Entries.AllIn != "" }
 
 // atCreation reports whether only a new pool or cluster can be given the leaf.
 func (l leaf) atCreation() bool {
-	return l.ForceNew || l.Request.InputOnly || slices.ContainsFunc(l.chain(), func(row leaf) bool { return row.Variant.Settable == meaning.AtCreation })
+	return l.ForceNew || l.Request.InputOnly || l.path == gpuPath || l.Hooks.Replaces != nil ||
+		slices.ContainsFunc(l.chain(), func(row leaf) bool { return row.Variant.Settable == meaning.AtCreation })
 }
 
 func within(path, block string) bool {

@@ -80,7 +80,7 @@ func (r *Row) entryReplacements(c Change, path string) []string {
 		}
 		return false
 	}
-	if r.Keyed() && slices.ContainsFunc(c.Planned.Items, replaces) {
+	if r.Keyed() && slices.ContainsFunc(c.Planned.Without(r.Skipped).Items, replaces) {
 		return []string{path}
 	}
 	return nil

@@ -29,11 +29,13 @@ func (r *Row) Identity(entry Value) string {
 	}
 }
 
-// ByIdentity indexes the entries of a collection.
+// ByIdentity indexes the entries of a collection, without those that stand for none.
 func (r *Row) ByIdentity(v Value) map[string]Value {
 	entries := make(map[string]Value, len(v.Items))
 	for _, entry := range v.Items {
-		entries[r.Identity(entry)] = entry
+		if !r.Skipped(entry) {
+			entries[r.Identity(entry)] = entry
+		}
 	}
 	return entries
 }

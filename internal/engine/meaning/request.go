@@ -128,7 +128,7 @@ func (r *Row) Starts(need Need, c Change) bool {
 // such, is one that no request can make.
 func (r *Row) Replaces(c Change) bool {
 	if r.Type == Blocks && slices.ContainsFunc(r.Key, func(k int) bool { return r.Fields[k].ForceNew }) && r.Changed(c) {
-		before, after := r.ByIdentity(c.Prior.Without(r.Skipped)), r.ByIdentity(c.Planned.Without(r.Skipped))
+		before, after := r.ByIdentity(c.Prior), r.ByIdentity(c.Planned)
 		return c.Planned.State == Unknown || !maps.EqualFunc(before, after, func(Value, Value) bool { return true })
 	}
 	return r.Type == Block && c.Prior.State == Known && c.Planned.State == Known && slices.ContainsFunc(r.Fields, func(f *Row) bool {
