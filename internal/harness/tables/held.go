@@ -34,9 +34,9 @@ const (
 // Owner says whose one of the value's entries is.
 func (h Held) Owner(entry meaning.Value) Owner {
 	switch h.location.Owner(h.Row, entry) {
-	case topology.User:
+	case meaning.User:
 		return Person
-	case topology.GKE:
+	case meaning.GKE:
 		return GKE
 	default:
 		return Either
