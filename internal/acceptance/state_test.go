@@ -147,7 +147,7 @@ func TestUpstreamStateWithoutDefaultPoolConvergesWithScopes(t *testing.T) {
 		"schema_version": 2, "attributes": {
 			"id": "projects/p/locations/us-central1-a/clusters/k", "project": "p", "location": "us-central1-a", "name": "k",
 			"node_config": [{"oauth_scopes": ["work"]}], "node_pool": [{"name": "work"}]}}]}]}`)))
-	if _, sent := r.Converge(rig.Cluster("deletion_protection = false\n" + rig.Block("node_config", `oauth_scopes = ["boot"]`))); sent != nil {
+	if _, sent := r.Converge(rig.Cluster("deletion_protection = false\n" + rig.Block("node_config", `oauth_scopes = ["https://example.com/boot"]`))); sent != nil {
 		t.Errorf("the takeover sends %s", jsontree.Format(sent))
 	}
 }

@@ -77,7 +77,7 @@ func clearUnreadOutputs(in *topology.Intent, d *schema.ResourceDiff) {
 		changed[key] = true
 	}
 	for _, path := range paths {
-		if changed[path+".#"] {
+		if changed[path+".#"] || changed[path+".%"] {
 			_ = d.Clear(path) // it fails only for an attribute that is not ours
 		}
 	}

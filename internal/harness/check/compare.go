@@ -34,12 +34,12 @@ func entryPath(path string, row *meaning.Row, entry meaning.Value) string {
 // differences lists the written values that GKE does not hold.
 func differences(path string, row *meaning.Row, held, written meaning.Value) (found []Difference) {
 	switch {
-	case !row.IsSet(written), row.Mode == meaning.Output, row.Request.InputOnly, row.Ignores(written):
+	case !row.IsSet(written), row.Mode == meaning.Output, row.Request.InputOnly, row.Request.Unread, row.Ignores(written):
 	case row.Type == meaning.Block:
 		return inBlock(path+".0", row, held, written)
 	case row.Type == meaning.Map, row.Key != nil:
 		helds := row.ByIdentity(held)
-		for _, entry := range written.Items {
+		for _, entry := range written.Without(row.Skipped).Items {
 			if other, ok := helds[row.Identity(entry)]; entry.WhollyKnown() && (!ok || !fits(row, other, entry)) {
 				found = append(found, differ(entryPath(path, row, entry), tables.Entry(row, entry), tables.Entry(row, other)))
 			}
@@ -60,10 +60,13 @@ func inBlock(path string, row *meaning.Row, held, written meaning.Value) (found 
 	return found
 }
 
-// fits lets GKE fill in what an entry leaves out, unless the entry has a key and so is written whole.
+// fits lets GKE fill in what an entry leaves out. In one that has a key, that is only its Computed children.
 func fits(row *meaning.Row, held, written meaning.Value) bool {
 	if row.Type == meaning.Blocks && row.Key == nil {
 		return inBlock("", row, held, written) == nil
+	}
+	if row.Type == meaning.Blocks {
+		written = row.ProposeFields(written, held)
 	}
 	return row.SameEntry(held, written)
 }

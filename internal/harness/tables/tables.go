@@ -36,7 +36,11 @@ func Effect(row *meaning.Row) effect.Kind {
 		return effect.Unknown
 	case row.Recreates:
 		return effect.Recreates
-	case row.API == "locations":
+	case row.Effect&meaning.MayRecreateNodes != 0:
+		return effect.MayRecreate
+	case row.Effect&meaning.RestartsControlPlane != 0:
+		return effect.Restarts
+	case row.Effect&meaning.Resizes != 0:
 		return effect.Resizes
 	default:
 		return effect.InPlace
