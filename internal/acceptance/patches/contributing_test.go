@@ -25,7 +25,7 @@ func examples(language string) (blocks []string) {
 }
 
 func TestContributingsGoIsCodeThatTestsRun(t *testing.T) {
-	sources := []string{"container/kubelet.go", "testdata/fork/rows.go", "container/roundtrip_test.go"}
+	sources := []string{"container/rows_pool_kubelet.go", "testdata/fork/rows.go", "container/roundtrip_test.go"}
 	blocks := append(examples("go"), examples("text")...)
 	if len(blocks) != len(sources) {
 		t.Fatalf("there are %d examples, and sources for %d", len(blocks), len(sources))
