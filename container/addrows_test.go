@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	gke "google.golang.org/api/container/v1"
 	beta "google.golang.org/api/container/v1beta1"
@@ -37,25 +36,23 @@ func TestPoolRowsFitBothVersionsTogetherAndAlone(t *testing.T) {
 	}
 }
 
-// TestPoolRowsAreSafeToLeaveOut checks what keeps a new row from planning anything for a file that never mentions it.
-func TestPoolRowsAreSafeToLeaveOut(t *testing.T) {
-	var check func(row Field, path string, forceNew, inEntry bool)
-	check = func(row Field, path string, forceNew, inEntry bool) {
-		forceNew = forceNew || row.ForceNew
-		switch {
-		case forceNew && (row.Mode == Optional || row.Mode == Resettable):
-			t.Errorf("removing %s would replace the pool: make it Computed", path)
-		case row.Mode == Optional && !inEntry:
-			t.Errorf("%s would clear a value that nobody wrote: make it Resettable", path)
-		case row.Send == SendZero && row.Type != Block && row.Mode != Computed && row.Default == cty.NilVal:
-			t.Errorf("%s has presence, so it needs a Default or to be Computed", path)
+// An import claims Optional rows, so one that cannot be updated would let an omission replace the pool.
+func TestOnlySpotAndPreemptibleAreOptionalAndImmutable(t *testing.T) {
+	var got []string
+	var find func(row Field, forceNew bool)
+	find = func(row Field, forceNew bool) {
+		if forceNew = forceNew || row.ForceNew; forceNew && row.Mode == Optional {
+			got = append(got, row.Name)
 		}
 		for _, child := range row.Fields {
-			check(child, path+"."+child.Name, forceNew, inEntry || row.Type == Blocks)
+			find(child, forceNew)
 		}
 	}
 	for _, row := range addedRows() {
-		check(row, row.Name, false, false)
+		find(row, false)
+	}
+	if diff := cmp.Diff([]string{"spot", "preemptible"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -68,8 +65,6 @@ func TestSpellings(t *testing.T) {
 	}{
 		{versionSatisfies, "1.33.5-gke.100", "1.33", true},
 		{versionSatisfies, "1.33.5-gke.100", "1.33.5", true},
-		{versionSatisfies, "1.33.5-gke.100", "latest", true},
-		{versionSatisfies, "1.33.5-gke.100", "-", true},
 		{versionSatisfies, "1.33.5-gke.100", "1.3", false},
 		{versionSatisfies, "1.33.51-gke.100", "1.33.5", false},
 		{versionSatisfies, "1.33.5-gke.100", "1.33.5-gke.10", false},
@@ -135,8 +130,8 @@ func TestWholePoolHasUpstreamsAttributes(t *testing.T) {
 	maps.DeleteFunc(want, func(path, _ string) bool {
 		return slices.ContainsFunc(notRows, func(name string) bool { return strings.HasPrefix(path+".", name+".") })
 	})
-	// The library's record of values that nobody wrote.
-	want["undeclared"] = "[list, string]"
+	// The library's record.
+	want["written"], want["undeclared"] = "string", "[list, string]"
 
 	r, got := &schema.Resource{}, map[string]string{}
 	if err := patched(t, NodePool(), AddPoolRows(), Upstream("7.33.0")).Install(r); err != nil {

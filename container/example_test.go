@@ -52,7 +52,7 @@ func ExampleTable_Install() {
 		panic(err)
 	}
 	fmt.Println(slices.Sorted(maps.Keys(r.Schema)))
-	// Output: [autoscaling name node_config]
+	// Output: [autoscaling name node_config undeclared written]
 }
 
 func ExampleTransport() {
@@ -206,11 +206,11 @@ func ExampleTable_Patch_misspeltPath() {
 	// Output: "kubelet_config.pod_pid_limit": no such row; a path has names and no indexes
 }
 
-func ExampleResetOnRemoval() {
+func ExampleWrap() {
 	provider := &schema.Provider{ResourcesMap: map[string]*schema.Resource{"google_container_node_pool": installed(container.NodePool())}}
 
-	server := must(container.ResetOnRemoval(schema.NewGRPCProviderServer(provider),
-		map[string]container.Table{"google_container_node_pool": container.NodePool()}, nil))
+	server := must(container.Wrap(provider.GRPCProvider(),
+		map[string]container.Table{"google_container_node_pool": container.NodePool()}, container.ServerOptions{}))
 
 	// In main, return it from plugin.ServeOpts.GRPCProviderFunc.
 	metadata := must(server.GetMetadata(context.Background(), &tfprotov5.GetMetadataRequest{}))

@@ -67,6 +67,7 @@ type Field struct {
 
 	// Follows lists the rows from which GKE works this one out, as dotted names from
 	// any enclosing block. A plan that changes one shows this row as unknown, unless it is written.
+	// "." stands for the row's own request, in which GKE fills it in if it has no value.
 	Follows []string
 
 	Removal  Removal
@@ -121,17 +122,17 @@ type Mode uint8
 
 // The modes of a row.
 const (
-	// Optional rows return to GKE's default when they are not written.
+	// Optional rows return to GKE's default when a written value is removed, and keep
+	// one that no configuration wrote. An import counts what it finds as written.
 	Optional = Mode(meaning.Optional)
-	// Computed rows are optional, and keep what GKE holds when they are not written.
+	// Computed rows are Computed in the schema, so only [Wrap] can plan their return to the default.
 	Computed = Mode(meaning.Computed)
 	// Required rows must be written.
 	Required = Mode(meaning.Required)
 	// Output rows are read and never sent.
 	Output = Mode(meaning.Output)
-	// Resettable rows return to GKE's default when a written value is removed, and
-	// keep a value that no configuration ever wrote. Adding one to a table thus
-	// plans nothing for its users. The state's "undeclared" attribute tells the two apart.
+	// Resettable rows are Optional, but an import does not count them as written.
+	// With ForceNew, removing a written value replaces a pool.
 	Resettable = Mode(meaning.Resettable)
 )
 

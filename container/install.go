@@ -44,18 +44,6 @@ func Must[T any](v T, err error) T {
 	return v
 }
 
-// Schema returns a block's schema, for a caller who places it by hand. It
-// checks each attribute's range but, unlike [Table.Install], cannot run the
-// rules that span attributes.
-func (t Table) Schema() *schema.Schema {
-	resource, err := topology.Of(t)
-	if err != nil {
-		// The SDK's InternalValidate reports a schema that has no type.
-		return &schema.Schema{Description: err.Error()}
-	}
-	return sdk.Schema(resource)
-}
-
 // ComputedPaths lists the attributes and blocks whose state can show values that
 // nobody wrote, as dotted names without indexes. It is the list to give upjet's
 // LateInitializer.IgnoredFields, so that those values stay out of the spec.

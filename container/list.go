@@ -38,6 +38,8 @@ type Row struct {
 	ForceNew, MayReplace bool
 	// CreationOnly means that a later change is no change.
 	CreationOnly bool
+	// Undoable means that leaving out a written value brings back GKE's default.
+	Undoable bool
 
 	// Notes has sentences, in Markdown, on the rules and quirks of the rows in a block.
 	Notes []string
@@ -75,7 +77,7 @@ func describe(f Field, row *meaning.Row, parent Row, calls map[*meaning.Row]stri
 		Type: f.Type, Order: f.Entries.Order, Mode: Mode(row.Mode), Removal: f.Removal, Sensitive: row.Sensitive, Deprecated: f.Deprecated,
 		Default: f.Default, Allowed: allowed(row), Absent: f.Docs.Absent,
 		Effect: Effect(row.Effect), ForceNew: row.ForceNew, MayReplace: row.Hooks.Replaces != nil, CreationOnly: row.Request.InputOnly && !row.ForceNew,
-		Notes: notes(f, row),
+		Undoable: row.Undoable(), Notes: notes(f, row),
 	}
 	r.Removal.By = slices.Clone(r.Removal.By)
 	if f.role != topology.Top && f.API != meaning.Inline {

@@ -52,7 +52,7 @@ func TestSensitiveAndDeprecatedRows(t *testing.T) {
 		block, _ := s.Elem.(*schema.Resource)
 		return block.Schema[name]
 	}
-	block := child(table.Schema(), "topology_manager")
+	block := child(table.MustInstall(new(schema.Resource)).Schema["kubelet_config"], "topology_manager")
 	policy := child(block, "policy")
 	if block.Deprecated != "Use something else." || !policy.Sensitive {
 		t.Errorf("the block is deprecated with %q, and its child is sensitive: %t", block.Deprecated, policy.Sensitive)

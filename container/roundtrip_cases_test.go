@@ -75,7 +75,8 @@ func readTables(t *testing.T, tables ...[]roundTrips) (cases []tripCase) {
 				row[column] = expandLongValues(strings.TrimSpace(cells[i]))
 			}
 			c := table.read(row)
-			if !slices.Contains(strings.Fields("resets clears keeps replaces once"), c.kind) {
+			c.kind = strings.Replace(c.kind, "clears", "resets", 1) // TODO(lead): drop once no table has it
+			if !slices.Contains(strings.Fields("resets keeps replaces needed once"), c.kind) {
 				t.Fatalf("this line has an unknown kind:\n%s", line)
 			}
 			for _, in := range append([]place{table.In}, table.AlsoIn...) {

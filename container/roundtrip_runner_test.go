@@ -38,7 +38,9 @@ func TestFieldRoundTrips(t *testing.T) {
 				}
 				r := start()
 				r.unset()
-				if c.write != "" {
+				if r.immutable() && c.in.held != pool.held && c.in.held != cluster.held {
+					r.refused()
+				} else if c.write != "" {
 					r = r.written(start)
 					r.drifted()
 					r.removed()
@@ -102,8 +104,10 @@ func (r trip) expectNoPlan(stage, config string) {
 func (r trip) change(stage, value string) {
 	r.t.Helper()
 	plan, _ := r.Converge(r.config(r.top, value))
-	r.expect(stage+", replaced", fmt.Sprint(r.kind == "replaces"), fmt.Sprint(plan.Changes[0].Action == driver.Replace))
+	r.expect(stage+", replaced", fmt.Sprint(r.immutable()), fmt.Sprint(plan.Changes[0].Action == driver.Replace))
 }
+
+func (r trip) immutable() bool { return r.kind == "replaces" || r.kind == "needed" }
 
 func (r trip) unset() {
 	_, sent := r.Converge(r.config(r.top, ""))
@@ -132,6 +136,12 @@ func (r trip) written(start func() trip) trip {
 	return r
 }
 
+func (r trip) refused() {
+	if _, err := r.TryPlan(r.config(r.top, r.write)); !strings.Contains(fmt.Sprint(err), "cannot be changed in place") {
+		r.t.Fatalf("written, the error is %v", err)
+	}
+}
+
 func (r trip) drifted() {
 	if r.drift != "" {
 		r.setAtGKE(r.drift)
@@ -141,7 +151,7 @@ func (r trip) drifted() {
 }
 
 func (r trip) removed() {
-	if r.kind == "resets" || r.kind == "clears" {
+	if r.kind == "resets" || r.kind == "needed" {
 		r.change("removed", "")
 		r.expectHeld("removed", r.removedHeld)
 		return
@@ -156,13 +166,15 @@ func (r trip) removed() {
 	r.expectHeld("removed", r.writeHeld)
 }
 
-// driftedWhileUnset gives GKE a value that nobody wrote, which only an attribute that resets may undo.
+// driftedWhileUnset gives GKE a value that nobody wrote, which must stay.
 func (r trip) driftedWhileUnset() {
 	value := r.drift
-	if r.kind == "clears" {
+	if r.kind == "resets" && (strings.Contains(r.api, ".0.") || len(r.otherwise) > 0) {
+		return // a written entry of a list is held whole, and a written rival rules the value out
+	} else if r.kind == "resets" || r.kind == "needed" {
 		value = r.writeHeld
 	}
-	if r.kind != "resets" && value != "" {
+	if value != "" {
 		r.setAtGKE(value)
 		r.expectNoPlan("drifted while unset", r.config(r.top, ""))
 	}

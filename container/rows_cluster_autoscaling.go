@@ -59,7 +59,7 @@ func clusterAutoscaling() Field {
 				},
 			},
 			{
-				Name: "autoscaling_profile", API: "autoscalingProfile", Type: String, Mode: Computed,
+				Name: "autoscaling_profile", API: "autoscalingProfile", Type: String,
 				Default: cty.StringVal("BALANCED"), Check: Enum("BALANCED", "OPTIMIZE_UTILIZATION"),
 				Description: "How eagerly idle nodes are removed.",
 				Spelling:    Spelling{Unset: "PROFILE_UNSPECIFIED"},
@@ -74,15 +74,15 @@ func clusterAutoscaling() Field {
 			provisioningDefaults(),
 			{
 				Name: "default_compute_class_enabled", API: "defaultComputeClassConfig.enabled", Type: Bool,
-				Mode: Computed, Default: cty.False,
+				Default:     cty.False,
 				Description: "Whether pods that select no compute class get the default one.",
 			},
 			{
-				Name: "compute_class", API: "defaultComputeClassConfig.computeClass", Type: String,
+				Name: "compute_class", API: "defaultComputeClassConfig.computeClass", Type: String, Mode: Resettable,
 				Description: "The name of the default compute class.",
 			},
 			{
-				Name: "autopilot_general_profile", API: "autopilotGeneralProfile", Type: String,
+				Name: "autopilot_general_profile", API: "autopilotGeneralProfile", Type: String, Mode: Resettable,
 				Default: cty.StringVal("NONE"), Check: Enum("NONE", "NO_PERFORMANCE"),
 				Description: "The profile for general-purpose Autopilot workloads. NO_PERFORMANCE uses fewer IP addresses.",
 				Spelling:    Spelling{Unset: "AUTOPILOT_GENERAL_PROFILE_UNSPECIFIED"},
@@ -113,7 +113,7 @@ func clusterAutoscaling() Field {
 						Variants:    autopilotDefault(cty.True, cty.False, Never),
 					},
 					{
-						Name: "delay", API: "delay", Type: ProtoDuration,
+						Name: "delay", API: "delay", Type: ProtoDuration, Mode: Resettable,
 						Default: cty.StringVal("10800s"), Check: DurationBetween(0, 3*time.Hour),
 						Description: "How long the cluster must be idle first.",
 					},
@@ -157,7 +157,7 @@ func autopilotLimits(v Values) error {
 }
 
 // autopilotDefault is for a row whose absence means something else on Autopilot.
-// Release 1 read the standard default there, so configurations have that too.
+// State format 1 has the standard default there, and so have the configurations made from it.
 func autopilotDefault(actual, standard cty.Value, settable Settable) []Variant {
 	return []Variant{{Place: Autopilot(), Default: actual, Ignored: []cty.Value{standard}, Settable: settable}}
 }

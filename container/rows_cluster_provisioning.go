@@ -19,7 +19,7 @@ func provisioningDefaults() Field {
 		},
 		Fields: []Field{
 			{
-				Name: "service_account", API: "serviceAccount", Type: String, Mode: Computed, Default: cty.StringVal("default"),
+				Name: "service_account", API: "serviceAccount", Type: String, Default: cty.StringVal("default"),
 				Description: "The account that the nodes run as.",
 			},
 			{
@@ -30,16 +30,18 @@ func provisioningDefaults() Field {
 				Docs:        Docs{Absent: "GKE fills in a list"},
 			},
 			{
-				Name: "disk_size", API: "diskSizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: count(10),
+				Name: "disk_size", API: "diskSizeGb", Type: Int, Default: cty.NumberIntVal(100), Check: count(10),
 				Description: "The size of the boot disk, in GB.",
 			},
 			{
-				Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Default: cty.StringVal("pd-standard"),
+				Name: "disk_type", API: "diskType", Type: String, Default: cty.StringVal("pd-standard"),
+				// Newer machines cannot use the documented default, so a reset does not name it.
+				Removal:     Removal{To: cty.DynamicVal},
 				Description: "The type of the boot disk.",
 				Variants:    autopilotDefault(cty.StringVal("pd-balanced"), cty.StringVal("pd-standard"), Always),
 			},
 			{
-				Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
+				Name: "image_type", API: "imageType", Type: Caseless, Default: cty.StringVal("COS_CONTAINERD"),
 				Description: "The node image.",
 			},
 			{
@@ -50,7 +52,7 @@ func provisioningDefaults() Field {
 				Name: "min_cpu_platform", API: "minCpuPlatform", Type: String, Request: Request{Omitted: ClearedBy("automatic")},
 				Description: "The oldest CPU platform that the nodes may get. GKE has deprecated it.",
 			},
-			management(),
+			management(Computed),
 			shieldedInstance(),
 			upgradeSettings(noAutoscaledRollout()),
 		},

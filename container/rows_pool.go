@@ -7,7 +7,7 @@ func restOfPool() Field {
 	const volatile = "It is GKE's report on the pool, and changes without any edit."
 	return Field{
 		Fields: slices.Concat(sizeRows(), upgradeRows(), []Field{networkConfig()}, placementRows()),
-		Rules:  []Rule{queueRule()},
+		Rules:  []Rule{downgradeRule(), queueRule()},
 		Docs: Docs{Excused: map[string]string{
 			"name":            "The provider names a pool resource. An inline pool has `name`.",
 			"autopilotConfig": "GKE sets it on the pools that Autopilot makes.",
@@ -25,10 +25,10 @@ func restOfPool() Field {
 
 func sizeRows() []Field {
 	return []Field{
-		fixed(Field{
-			Name: "initial_node_count", API: "initialNodeCount", Type: Int, Check: count(0), Request: Request{InputOnly: true},
-			Description: "The nodes in each zone when the pool is created.",
-		}),
+		{
+			Name: "initial_node_count", API: "initialNodeCount", Type: Int, Mode: Computed, Check: count(0), Request: Request{InputOnly: true},
+			Description: "The nodes in each zone when the pool is created. A later change does nothing.",
+		},
 		{
 			Name: "best_effort_provisioning", API: "bestEffortProvisioning.enabled", Type: Bool, Mode: Computed, Request: Request{InputOnly: true},
 			Description: "Whether creating the pool succeeds though a zone is short of machines. GKE adds the rest later.",
@@ -45,9 +45,25 @@ func sizeRows() []Field {
 		}),
 		{
 			Name: "instance_group_urls", API: "instanceGroupUrls", Type: Strings, Mode: Output,
+			Follows:     []string{"node_locations"},
 			Description: "The managed instance groups that hold the nodes.",
 		},
 	}
+}
+
+// replacing is fixed for a row whose removal replaces the pool too, as it does
+// upstream. It is Resettable, so only a value that a configuration wrote can do that.
+func replacing(row Field) Field { return fixed(withMode(Resettable, row)) }
+
+// withMode gives a mode to a row and to those in it, where they are Optional.
+func withMode(mode Mode, row Field) Field {
+	if row.Mode == Optional {
+		row.Mode = mode
+	}
+	for i, child := range row.Fields {
+		row.Fields[i] = withMode(mode, child)
+	}
+	return row
 }
 
 // fixed makes a row one that no request can change. The row and its optional

@@ -19,10 +19,10 @@ func acceleratorRows() []Field {
 					Description: "The model, by name or URL.",
 				},
 				{Name: "count", API: "acceleratorCount", Type: Int, Mode: Required, ForceNew: true, Check: count(0), Description: "How many a node has."},
-				fixed(Field{Name: "gpu_partition_size", API: "gpuPartitionSize", Type: String, Description: "The size of the instances that each GPU is split into."}),
+				replacing(Field{Name: "gpu_partition_size", API: "gpuPartitionSize", Type: String, Description: "The size of the instances that each GPU is split into."}),
 				gpuDriver(),
 				{
-					Name: "gpu_sharing_config", API: "gpuSharingConfig", Type: Block, Mode: Computed,
+					Name: "gpu_sharing_config", API: "gpuSharingConfig", Type: Block, Mode: Resettable,
 					Description: "Lets several containers use one GPU.",
 					Fields: []Field{
 						{
@@ -45,7 +45,7 @@ func acceleratorRows() []Field {
 }
 
 func fastSocket() Field {
-	row := feature("fast_socket", "fastSocket", Resettable, "NCCL Fast Socket, a faster transport between GPU nodes.", "Whether the nodes have it.")
+	row := feature("fast_socket", "fastSocket", Optional, "NCCL Fast Socket, a faster transport between GPU nodes.", "Whether the nodes have it.")
 	row.Effect, row.Request.Needs = MayRecreateNodes, []Need{{Row: "node_config.gvnic"}}
 	return row
 }

@@ -8,8 +8,8 @@ import (
 )
 
 func autoscaling() Field {
-	nodes := func(name, api, description string) Field {
-		return Field{Name: name, API: api, Type: Int, Default: cty.Zero, Check: count(0), Description: description}
+	nodes := func(name, api, rival, description string) Field {
+		return Field{Name: name, API: api, Type: Int, Default: cty.Zero, Check: count(0), Removal: Removal{By: []string{rival}}, Description: description}
 	}
 	return Field{
 		Name: "autoscaling", API: "autoscaling", Type: Block, Send: SendZero, Update: "autoscaling",
@@ -30,12 +30,13 @@ func autoscaling() Field {
 			ordered("total_min_node_count", "total_max_node_count", false),
 		},
 		Fields: []Field{
-			nodes("min_node_count", "minNodeCount", "The fewest nodes in each zone."),
-			nodes("max_node_count", "maxNodeCount", "The most nodes in each zone."),
-			nodes("total_min_node_count", "totalMinNodeCount", "The fewest nodes in the whole pool."),
-			nodes("total_max_node_count", "totalMaxNodeCount", "The most nodes in the whole pool."),
+			nodes("min_node_count", "minNodeCount", "total_max_node_count", "The fewest nodes in each zone."),
+			nodes("max_node_count", "maxNodeCount", "total_max_node_count", "The most nodes in each zone."),
+			nodes("total_min_node_count", "totalMinNodeCount", "max_node_count", "The fewest nodes in the whole pool."),
+			nodes("total_max_node_count", "totalMaxNodeCount", "max_node_count", "The most nodes in the whole pool."),
 			{
 				Name: "location_policy", API: "locationPolicy", Type: String, Mode: Computed, Check: Enum("BALANCED", "ANY"),
+				Follows:     []string{"."},
 				Description: "Whether new nodes are spread evenly over zones or go wherever there is capacity.",
 				Spelling:    Spelling{Unset: "LOCATION_POLICY_UNSPECIFIED"},
 				Docs:        Docs{Absent: "ANY for Spot and queued pools, else BALANCED; none before 1.24"},

@@ -14,8 +14,9 @@ func placementRows() []Field {
 			Description: "The zones that have nodes. Taking one out deletes its nodes.",
 			Docs:        Docs{Absent: "the cluster's zones"},
 		},
-		fixed(Field{
+		replacing(Field{
 			Name: "placement_policy", API: "placementPolicy", Type: Block,
+			Follows:     []string{"node_config.machine_type"},
 			Description: "How close to each other the nodes are.",
 			Fields: []Field{
 				{
@@ -31,7 +32,7 @@ func placementRows() []Field {
 				{Name: "tpu_topology", API: "tpuTopology", Type: String, Description: `The shape of a TPU slice, such as "2x2x2".`},
 			},
 		}),
-		fixed(Field{
+		replacing(Field{
 			Name: "queued_provisioning", API: "queuedProvisioning", Type: Block,
 			Description: "Gets nodes through a queue, all at once. GKE then adds a taint.",
 			Fields:      []Field{enabled("Whether nodes come only by a ProvisioningRequest.")},
@@ -42,13 +43,13 @@ func placementRows() []Field {
 // capacityRows has the rows of node_config that say on what terms it gets machines.
 func capacityRows() []Field {
 	return []Field{
-		fixed(Field{Name: "spot", API: "spot", Type: Bool, Default: cty.False, Description: "Whether the nodes are Spot VMs."}),
-		fixed(Field{Name: "preemptible", API: "preemptible", Type: Bool, Default: cty.False, Description: "Whether the nodes are preemptible VMs."}),
-		fixed(Field{
+		{Name: "spot", API: "spot", Type: Bool, Default: cty.False, ForceNew: true, Description: "Whether the nodes are Spot VMs."},
+		{Name: "preemptible", API: "preemptible", Type: Bool, Default: cty.False, ForceNew: true, Description: "Whether the nodes are preemptible VMs."},
+		replacing(Field{
 			Name: "flex_start", API: "flexStart", Type: Bool, Send: SendZero, Default: cty.False,
 			Description: "Whether the nodes are flex-start VMs, which wait for capacity and run for a limited time.",
 		}),
-		fixed(Field{
+		replacing(Field{
 			Name: "max_run_duration", API: "maxRunDuration", Type: ProtoDuration, Check: anyDuration(),
 			Description: "How long a node may exist.",
 			Docs:        Docs{Absent: "no limit"},
@@ -60,7 +61,7 @@ func capacityRows() []Field {
 			Description: "How long the autoscaler leaves an underused node. No request is known to clear it.",
 			Docs:        Docs{Absent: "depends on the autoscaling profile"},
 		},
-		fixed(Field{
+		replacing(Field{
 			Name: "reservation_affinity", API: "reservationAffinity", Type: Block,
 			Description: "Which Compute Engine reservations the nodes use.",
 			Fields: []Field{
@@ -74,8 +75,8 @@ func capacityRows() []Field {
 				{Name: "values", API: "values", Type: Strings, Entries: Entries{Order: AsSet}, Description: "The values of that label."},
 			},
 		}),
-		fixed(Field{Name: "node_group", API: "nodeGroup", Type: String, Description: "The sole-tenant node group that hosts the nodes."}),
-		fixed(Field{
+		replacing(Field{Name: "node_group", API: "nodeGroup", Type: String, Description: "The sole-tenant node group that hosts the nodes."}),
+		replacing(Field{
 			Name: "sole_tenant_config", API: "soleTenantConfig", Type: Block,
 			Description: "Which shared sole-tenant node groups host the nodes.",
 			Fields: []Field{

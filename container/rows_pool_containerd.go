@@ -14,7 +14,7 @@ func containerdConfig() Field {
 		Description: "Settings of the container runtime.",
 		Fields: []Field{
 			{
-				Name: "private_registry_access_config", API: "privateRegistryAccessConfig", Type: Block, Mode: Resettable, Request: Request{Omitted: ClearedBy("{}")},
+				Name: "private_registry_access_config", API: "privateRegistryAccessConfig", Type: Block, Request: Request{Omitted: ClearedBy("{}")},
 				Description: "Trust in registries whose certificates come from a private authority.",
 				Rules: []Rule{{
 					Description: "Writing an authority beside `enabled = false` gives a warning, since Google's guide says to remove it.",
@@ -30,7 +30,7 @@ func containerdConfig() Field {
 				Fields: []Field{
 					enabled("Whether the nodes trust those authorities."),
 					{
-						Name: "certificate_authority_domain_config", API: "certificateAuthorityDomainConfig", Type: Blocks, Mode: Resettable,
+						Name: "certificate_authority_domain_config", API: "certificateAuthorityDomainConfig", Type: Blocks,
 						Quirks:      []Quirk{OnlyWith("enabled", cty.True)},
 						Description: "One authority, and the registries that it signs for.",
 						Fields: []Field{
@@ -45,12 +45,12 @@ func containerdConfig() Field {
 				},
 			},
 			{
-				Name: "writable_cgroups", API: "writableCgroups", Type: Block, Mode: Resettable, Request: Request{Omitted: ClearedBy("{}")},
+				Name: "writable_cgroups", API: "writableCgroups", Type: Block, Request: Request{Omitted: ClearedBy("{}")},
 				Description: "Lets containers manage cgroups of their own.",
 				Fields:      []Field{enabled("Whether they may write to their cgroup.")},
 			},
 			{
-				Name: "registry_hosts", API: "registryHosts", Type: Blocks, Mode: Resettable,
+				Name: "registry_hosts", API: "registryHosts", Type: Blocks,
 				Description: "Where the images of one registry are fetched from.",
 				Fields: []Field{
 					{Name: "server", API: "server", Type: String, Mode: Required, Description: "The registry, as images name it."},

@@ -13,45 +13,52 @@ func bootDiskRows() []Field {
 	return []Field{
 		{
 			Name: "disk_size_gb", API: "diskSizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
+			Removal: Removal{Stays: true}, Follows: []string{"boot_disk.size_gb"},
 			Update: "diskSizeGb", Request: withMachine, Effect: RecreatesNodes,
 			Description: "The size of the boot disk, in GB.",
 		},
 		{
 			Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Update: "diskType", Request: withMachine, Effect: RecreatesNodes,
+			Follows:     []string{"boot_disk.disk_type"},
 			Description: "The type of the boot disk.",
 			Docs:        Docs{Absent: "depends on the machine type"},
 		},
 		{
 			Name: "boot_disk", API: "bootDisk", Type: Block, Mode: Computed, Update: "bootDisk", Request: withMachine, Effect: RecreatesNodes,
+			Removal:     Removal{Stays: true},
 			Description: "The boot disk.",
 			Fields: []Field{
 				{
 					Name: "size_gb", API: "sizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
+					Removal: Removal{Stays: true}, Follows: []string{"disk_size_gb"},
 					Quirks:      []Quirk{AliasOf("disk_size_gb")},
 					Description: "Its size, in GB.",
 				},
 				{
 					Name: "disk_type", API: "diskType", Type: String, Mode: Computed, Quirks: []Quirk{AliasOf("disk_type")}, Request: Request{Omitted: Kept()},
+					Follows:     []string{"node_config.disk_type"},
 					Description: "Its type.",
 					Docs:        Docs{Absent: "depends on the machine type"},
 				},
 				{
 					Name: "provisioned_iops", API: "provisionedIops", Type: Int, Mode: Computed, Check: count(1), Quirks: onHyperdisk,
+					Removal: Removal{Stays: true}, Follows: []string{"node_config.disk_type", "boot_disk.disk_type"},
 					Description: "The operations a second that a Hyperdisk is sized for.",
 				},
 				{
 					Name: "provisioned_throughput", API: "provisionedThroughput", Type: Int, Mode: Computed, Check: count(1), Quirks: onHyperdisk,
+					Removal: Removal{Stays: true}, Follows: []string{"node_config.disk_type", "boot_disk.disk_type"},
 					Description: "The MiB a second that a Hyperdisk is sized for.",
 				},
 			},
 		},
 		{
-			Name: "storage_pools", API: "storagePools", Type: Strings, Mode: Resettable, Update: "storagePools",
+			Name: "storage_pools", API: "storagePools", Type: Strings, Update: "storagePools",
 			Request: withMachine, Effect: RecreatesNodes, Quirks: []Quirk{OnUpdate(clearStoragePools)},
 			Description: "The storage pools that the boot disks come from.",
 		},
-		fixed(Field{Name: "boot_disk_kms_key", API: "bootDiskKmsKey", Type: String, Description: "The Cloud KMS key that encrypts the boot disk."}),
-		fixed(Field{
+		replacing(Field{Name: "boot_disk_kms_key", API: "bootDiskKmsKey", Type: String, Description: "The Cloud KMS key that encrypts the boot disk."}),
+		replacing(Field{
 			Name: "enable_confidential_storage", API: "enableConfidentialStorage", Type: Bool, Default: cty.False,
 			Description: "Whether a Hyperdisk boot disk is in confidential mode.",
 		}),
@@ -92,13 +99,14 @@ func extraDiskRows() []Field {
 	}
 	return []Field{
 		fixed(Field{Name: "local_ssd_count", API: "localSsdCount", Type: Int, Check: count(1), Description: "How many SCSI local SSDs a node has."}),
-		fixed(Field{
+		replacing(Field{
 			Name: "local_ssd_encryption_mode", API: "localSsdEncryptionMode", Type: String, Default: cty.StringVal("STANDARD_ENCRYPTION"),
 			Check: Enum("STANDARD_ENCRYPTION", "EPHEMERAL_KEY_ENCRYPTION"), Spelling: Spelling{Unset: "LOCAL_SSD_ENCRYPTION_MODE_UNSPECIFIED"},
 			Description: "Whether the key of the local SSDs is Google's or lives only as long as the node.",
 		}),
-		fixed(Field{
+		replacing(Field{
 			Name: "ephemeral_storage_local_ssd_config", API: "ephemeralStorageLocalSsdConfig", Type: Block,
+			Follows:     []string{"machine_type"},
 			Description: "Local SSDs as the pods' ephemeral storage.",
 			Fields: []Field{
 				ssds("How many SSDs back the storage."),
@@ -109,12 +117,13 @@ func extraDiskRows() []Field {
 				},
 			},
 		}),
-		fixed(Field{
+		replacing(Field{
 			Name: "local_nvme_ssd_block_config", API: "localNvmeSsdBlockConfig", Type: Block,
+			Follows:     []string{"machine_type"},
 			Description: "Local SSDs as raw block devices.",
 			Fields:      []Field{ssds("How many such SSDs a node has.")},
 		}),
-		fixed(Field{
+		replacing(Field{
 			Name: "secondary_boot_disks", API: "secondaryBootDisks", Type: Blocks, Check: Between(0, 127),
 			Description: "Disks of preloaded data or container images.",
 			Fields: []Field{

@@ -7,24 +7,26 @@ import (
 )
 
 func imageRows() []Field {
+	chosenBy := []string{"image_type", "version"}
 	withImage, kept := Request{Group: "image"}, Request{Omitted: Kept()}
 	return []Field{
 		{
 			Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
-			Update: "imageType", Request: withImage, Effect: RecreatesNodes,
+			Update: "imageType", Request: withImage, Effect: RecreatesNodes, Spelling: Spelling{Canonical: strings.ToUpper},
 			Quirks: []Quirk{OnUpdate(repeatWrittenImage)}, Follows: []string{"node_image_config.image"},
 			Description: "The nodes' operating system.",
 		},
 		{
 			Name: "node_image_config", API: "nodeImageConfig", Type: Block, Mode: Computed, Update: ".", Request: withImage, Effect: RecreatesNodes,
+			Removal: Removal{Stays: true},
 			Quirks: []Quirk{
 				OnCreate(createCustomImage).Noted("An `image` without an `image_type` is sent with the type `" + customImage + "`."),
 				OnUpdate(updateCustomImage),
 			},
 			Description: "The exact image that the nodes boot. Unless it is written, GKE picks one for the version.",
 			Fields: []Field{
-				{Name: "image", API: "image", Type: String, Mode: Computed, Request: kept, Description: "The image's name."},
-				{Name: "image_project", API: "imageProject", Type: String, Mode: Computed, Request: kept, Description: "The project that holds it."},
+				{Name: "image", API: "image", Type: String, Mode: Computed, Request: kept, Follows: chosenBy, Description: "The image's name."},
+				{Name: "image_project", API: "imageProject", Type: String, Mode: Computed, Request: kept, Follows: chosenBy, Description: "The project that holds it."},
 			},
 		},
 		feature("gcfs_config", "gcfsConfig", Computed,
@@ -41,7 +43,7 @@ func imageRows() []Field {
 			Effect:      MayRecreateNodes,
 			Description: "Settings of Windows nodes.",
 			Fields: []Field{{
-				Name: "osversion", API: "osVersion", Type: String, Mode: Computed,
+				Name: "osversion", API: "osVersion", Type: String,
 				Check:       Enum("OS_VERSION_LTSC2019", "OS_VERSION_LTSC2022", "OS_VERSION_LTSC2025"),
 				Spelling:    Spelling{Unset: "OS_VERSION_UNSPECIFIED"},
 				Description: "The release of Windows Server.",
@@ -49,6 +51,7 @@ func imageRows() []Field {
 		},
 		{
 			Name: "effective_cgroup_mode", API: "effectiveCgroupMode", Type: String, Mode: Output,
+			Follows:     []string{"linux_node_config.cgroup_mode", "version"},
 			Description: "The cgroup version that the nodes run, whoever chose it.",
 		},
 	}

@@ -2,6 +2,7 @@ package container
 
 import (
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -47,9 +48,11 @@ func kubeletConfig() Field {
 			},
 			readOnlyPort("insecureKubeletReadonlyPortEnabled"),
 			{
-				Name: "single_process_oom_kill", API: "singleProcessOomKill", Type: Bool, Mode: Computed, Send: SendAlways,
+				Name: "single_process_oom_kill", API: "singleProcessOomKill", Type: Bool, Send: SendAlways,
+				Follows:     []string{"linux_node_config.cgroup_mode"},
+				Variants:    []Variant{onCgroup("V1", cty.True), onCgroup("V2", cty.False)},
 				Description: "Whether running out of memory kills one process and not the whole container.",
-				Docs:        Docs{Absent: "true on cgroup v1, false on v2; reads as false"},
+				Docs:        Docs{Absent: "null in the state, where GKE does not tell the cgroup version"},
 			},
 			{
 				Name: "allowed_unsafe_sysctls", API: "allowedUnsafeSysctls", Type: Strings,
@@ -67,12 +70,12 @@ func kubeletConfig() Field {
 				Description: "How many log files are kept for a container.",
 			},
 			{
-				Name: "container_log_max_workers", API: "containerLogMaxWorkers", Type: Int,
+				Name: "container_log_max_workers", API: "containerLogMaxWorkers", Type: Int, Mode: Resettable,
 				Default: cty.NumberIntVal(1), Check: Between(1, 10),
 				Description: "How many logs are rotated at once.",
 			},
 			{
-				Name: "container_log_monitor_interval", API: "containerLogMonitorInterval", Type: ProtoDuration,
+				Name: "container_log_monitor_interval", API: "containerLogMonitorInterval", Type: ProtoDuration, Mode: Resettable,
 				Default: cty.StringVal("10s"), Check: DurationBetween(3*time.Second, 5*time.Minute),
 				Description: "How often logs are checked for rotation.",
 			},
@@ -98,6 +101,7 @@ func kubeletConfig() Field {
 			},
 			{
 				Name: "max_parallel_image_pulls", API: "maxParallelImagePulls", Type: Int, Mode: Computed, Check: Between(2, 5),
+				Follows:     []string{"."},
 				Description: "How many images a node pulls at once.",
 				Docs:        Docs{Absent: "2 or 3, by disk type"},
 			},
@@ -163,7 +167,7 @@ func kubeletConfig() Field {
 				}},
 			},
 			{
-				Name: "reserved_system_cpus", API: "reservedSystemCpus", Type: CPUSet,
+				Name: "reserved_system_cpus", API: "reservedSystemCpus", Type: CPUSet, Mode: Resettable,
 				Description: "The CPUs that are kept for the node's own services.",
 			},
 			{
@@ -182,10 +186,12 @@ func kubeletConfig() Field {
 					},
 					{
 						Name: "effective_cpu_reserved_millicore", API: "effectiveCpuReservedMillicore", Type: Int, Mode: Output,
+						Follows:     []string{"cpu_reserved_millicore", "machine_type"},
 						Description: "The CPU that is set aside, whoever chose the amount.",
 					},
 					{
 						Name: "effective_memory_reserved_mib", API: "effectiveMemoryReservedMib", Type: Int, Mode: Output,
+						Follows:     []string{"memory_reserved_mib", "machine_type"},
 						Description: "The memory that is set aside, whoever chose the amount.",
 					},
 				},
@@ -204,15 +210,24 @@ func writeCriticalPeriod(kubelet Message, seconds int64) {
 	}
 }
 
-// spotOnly is for a shutdown period, which GKE refuses on other pools. Release 1
-// put the Spot default into every state, so configurations have it everywhere.
+// spotOnly is for a shutdown period, which GKE refuses on other pools. State format 1
+// has the Spot default on every pool, and so have the configurations made from it.
 func spotOnly(spotDefault int64) []Variant {
 	return []Variant{{Place: OnDemand(), Default: cty.Zero, Ignored: []cty.Value{cty.NumberIntVal(spotDefault), cty.Zero}, Settable: Never}}
+}
+
+// onCgroup gives a row the default that it has on one cgroup version.
+func onCgroup(version string, value cty.Value) Variant {
+	return Variant{Default: value, Place: Place{
+		Name:  "pools on cgroup " + strings.ToLower(version),
+		Flags: map[string]string{"effective_cgroup_mode": "effectiveCgroupMode"}, Value: "EFFECTIVE_CGROUP_MODE_" + version,
+	}}
 }
 
 func readOnlyPort(api string) Field {
 	return Field{
 		Name: "insecure_kubelet_readonly_port_enabled", API: api, Type: Toggle, Mode: Computed, Send: SendAlways,
+		Follows:     []string{"."},
 		Description: "Whether the kubelet serves its unauthenticated port 10255.",
 		Docs:        Docs{Absent: "the cluster's default, which depends on its version"},
 	}

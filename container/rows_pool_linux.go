@@ -11,11 +11,11 @@ func linuxNodeConfig() Field {
 		Name: "linux_node_config", API: "linuxNodeConfig", Type: Block, Mode: Computed, Update: "linuxNodeConfig",
 		Effect:      RecreatesNodes,
 		Description: "Settings of the nodes' Linux system.",
-		Fields:      resettable(slices.Concat(kernelRows(), memoryRows(), systemRows())),
+		Fields:      slices.Concat(kernelRows(), memoryRows(), resettable(tuningRows()), resettable(systemRows())),
 	}
 }
 
-// resettable gives that mode to the Optional rows, at any depth of single blocks.
+// resettable gives that mode to rows that upstream lacks, at any depth of single blocks, so that an import claims none.
 func resettable(rows []Field) []Field {
 	for i, row := range rows {
 		if row.Mode == Optional {
@@ -38,7 +38,6 @@ func prefixedEnum(row Field, prefix string, values ...string) Field {
 }
 
 func kernelRows() []Field {
-	schedulers := Enum("mq-deadline", "bfq", "kyber", "none")
 	return []Field{
 		{Name: "sysctls", API: "sysctls", Type: Map, Description: "Kernel parameters. GKE takes only those on its list, which grows with its versions."},
 		prefixedEnum(Field{
@@ -58,6 +57,20 @@ func kernelRows() []Field {
 				Docs:        Docs{Absent: "depends on the hardware"},
 			}},
 		},
+		{
+			Name: "accurate_time_config", API: "accurateTimeConfig", Type: Block,
+			Description: "How the nodes keep time.",
+			Fields: []Field{{
+				Name: "enable_ptp_kvm_time_sync", API: "enablePtpKvmTimeSync", Type: Bool, Send: SendZero, Default: cty.False,
+				Description: "Whether their clocks follow the host's through PTP.",
+			}},
+		},
+	}
+}
+
+func tuningRows() []Field {
+	schedulers := Enum("mq-deadline", "bfq", "kyber", "none")
+	return []Field{
 		{
 			Name: "kernel_overrides", API: "kernelOverrides", Type: Block,
 			Description: "Kernel settings that are not sysctls.",
@@ -114,14 +127,6 @@ func systemRows() []Field {
 	}
 	return []Field{
 		{Name: "time_zone", API: "timeZone", Type: String, Description: "The nodes' time zone."},
-		{
-			Name: "accurate_time_config", API: "accurateTimeConfig", Type: Block,
-			Description: "How the nodes keep time.",
-			Fields: []Field{{
-				Name: "enable_ptp_kvm_time_sync", API: "enablePtpKvmTimeSync", Type: Bool, Send: SendZero, Default: cty.False,
-				Description: "Whether their clocks follow the host's through PTP.",
-			}},
-		},
 		{
 			Name: "additional_etc_hosts", API: "additionalEtcHosts", Type: Blocks, Entries: Entries{Order: InOrder},
 			Description: "A line to add to `/etc/hosts`.",

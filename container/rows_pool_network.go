@@ -10,6 +10,7 @@ import (
 )
 
 func networkConfig() Field {
+	const clustersDefault = "private_cluster_config.enable_private_nodes"
 	tier1 := []cty.Value{cty.StringVal("TIER_1")}
 	tierNeeds := []Need{{Row: needsMachine.Row, For: tier1}, {Row: "node_config.gvnic", For: tier1}}
 	// GKE may refuse an update that repeats a field which cannot change.
@@ -29,11 +30,15 @@ func networkConfig() Field {
 		Fields: []Field{
 			{
 				Name: "enable_private_nodes", API: "enablePrivateNodes", Type: Bool, Mode: Computed, Send: SendAlways, Effect: MayRecreateNodes,
+				Removal: Removal{Guard: "enable_private_nodes = false"}, Follows: []string{clustersDefault},
+				Variants: []Variant{{Default: cty.True, Place: Place{
+					Name: "a private cluster's inline pools", Flags: map[string]string{clustersDefault: "networkConfig.defaultEnablePrivateNodes"},
+				}}},
 				Description: "Whether the nodes have internal addresses only.",
-				Docs:        Docs{Absent: "the cluster's default; reads as false"},
+				Docs:        Docs{Absent: "the cluster's default; null in the state"},
 			},
 			{
-				Name: "network_performance_config", API: "networkPerformanceConfig", Type: Block, Mode: Resettable, Request: Request{Omitted: ClearedBy("{}")},
+				Name: "network_performance_config", API: "networkPerformanceConfig", Type: Block, Request: Request{Omitted: ClearedBy("{}")},
 				Effect:      RecreatesNodes,
 				Quirks:      []Quirk{OnUpdate(leaveTier1)},
 				Description: "The nodes' network bandwidth.",
@@ -68,11 +73,12 @@ func networkConfig() Field {
 				Description: "Whether the nodes route traffic with kube-proxy or with Dataplane V2.",
 			}),
 			unrepeated(Field{
-				Name: "accelerator_network_profile", API: "acceleratorNetworkProfile", Type: String,
+				Name: "accelerator_network_profile", API: "acceleratorNetworkProfile", Type: String, Mode: Resettable,
 				Description: `"auto" has GKE set up the additional networks that the machine type needs.`,
 			}),
 			unrepeated(Field{
-				Name: "additional_node_network_configs", API: "additionalNodeNetworkConfigs", Type: Blocks, Entries: Entries{Order: InOrder},
+				Name: "additional_node_network_configs", API: "additionalNodeNetworkConfigs", Type: Blocks, Mode: Resettable, Entries: Entries{Order: InOrder},
+				Follows:     []string{"accelerator_network_profile"},
 				Description: "One more network interface on each node.",
 				Docs:        Docs{Excused: map[string]string{"stackType": betaOnly}},
 				Fields:      []Field{link("network", "network", "Its VPC network."), link("subnetwork", "subnetwork", "Its subnetwork.")},
@@ -111,7 +117,7 @@ func podBlockRule() Rule {
 
 func podNetworks() Field {
 	return Field{
-		Name: "additional_pod_network_configs", API: "additionalPodNetworkConfigs", Type: Blocks,
+		Name: "additional_pod_network_configs", API: "additionalPodNetworkConfigs", Type: Blocks, Mode: Resettable,
 		Description: "One more network that pods can join.",
 		Rules: []Rule{{
 			Description: "`network_attachment` goes with neither `subnetwork` nor `secondary_pod_range`.",
@@ -134,8 +140,11 @@ func podNetworks() Field {
 
 // link is a row that names a Compute Engine resource.
 func link(name, api, description string) Field {
-	return Field{Name: name, API: api, Type: String, Spelling: Spelling{Same: sameResource}, Description: description}
+	return Field{Name: name, API: api, Type: String, Spelling: Spelling{Same: sameResource, Inexact: isNotPath}, Description: description}
 }
+
+// isNotPath reports whether GKE will give a link back as a longer or a shorter path.
+func isNotPath(link string) bool { return !strings.HasPrefix(link, "projects/") }
 
 // sameResource reports whether two names, paths or URLs can be of one resource:
 // the shorter must be the end of the longer.
@@ -151,12 +160,14 @@ func sameResource(a, b string) bool {
 // addressBlock is a row for a block of addresses, of which the size alone may be written.
 func addressBlock(name, api, description, absent string) Field {
 	return Field{
-		Name: name, API: api, Type: String, Spelling: Spelling{Same: blockSatisfies},
+		Name: name, API: api, Type: String, Spelling: Spelling{Same: blockSatisfies, Inexact: isSize},
 		Check:       Satisfying(`an address block such as "10.4.0.0/20", or a size such as "/20"`, func(text string) bool { return parseBlock(text).IsValid() }),
 		Description: description + " A size is no change while the block that GKE chose has that size.",
 		Docs:        Docs{Absent: absent},
 	}
 }
+
+func isSize(block string) bool { return strings.HasPrefix(block, "/") }
 
 // parseBlock reads an address block, or a size alone as a block without an address. The result is not valid if text is neither.
 func parseBlock(text string) netip.Prefix {

@@ -34,7 +34,7 @@ func machineRows() []Field {
 			Docs:        Docs{Absent: "GKE fills in e2-medium"},
 		},
 		fixed(Field{Name: "min_cpu_platform", API: "minCpuPlatform", Type: String, Description: "The oldest CPU platform that the nodes may get."}),
-		fixed(Field{
+		replacing(Field{
 			Name: "advanced_machine_features", API: "advancedMachineFeatures", Type: Block,
 			Description: "Features of the nodes' CPUs.",
 			Fields: []Field{
@@ -61,7 +61,7 @@ func machineRows() []Field {
 			},
 		}),
 		{
-			Name: "taint_config", API: "taintConfig", Type: Block, Mode: Resettable, Update: "taintConfig",
+			Name: "taint_config", API: "taintConfig", Type: Block, Update: "taintConfig",
 			Description: "Which taints GKE adds for the hardware.",
 			Fields: []Field{{
 				Name: "architecture_taint_behavior", API: "architectureTaintBehavior", Type: String, Mode: Required, Default: cty.StringVal("ARM"),
@@ -69,8 +69,14 @@ func machineRows() []Field {
 				Description: "Whether Arm nodes get the `kubernetes.io/arch` taint.",
 			}},
 		},
-		feature("gvnic", "gvnic", Resettable, "The Google Virtual NIC.", "Whether the nodes use it in place of VirtIO."),
+		gvnic(),
 	}
+}
+
+func gvnic() Field {
+	row := feature("gvnic", "gvnic", Optional, "The Google Virtual NIC.", "Whether the nodes use it in place of VirtIO.")
+	row.Follows = []string{"machine_type", "network_config.network_performance_config"}
+	return row
 }
 
 // feature is a block that only turns something on or off, which re-creates the nodes.

@@ -30,22 +30,24 @@ func securityRows() []Field {
 			Fields: []Field{{
 				Name: "mode", API: "mode", Type: String, Mode: Computed,
 				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"},
+				Removal: Removal{Guard: `mode = "GCE_METADATA"`},
 				// The old value under v1beta1's older name could win over a new mode.
 				Quirks:      []Quirk{OnUpdate(func(o Outgoing) { o.Request.Delete("workloadMetadataConfig.nodeMetadata") })},
 				Description: "Whether pods reach the node's own metadata server or that of Workload Identity.",
 				Docs:        Docs{Absent: "GKE_METADATA if the cluster has Workload Identity"},
 			}},
 		},
-		fixed(shieldedInstance()),
+		poolShielding(),
 		{
 			Name: "confidential_nodes", API: "confidentialNodes", Type: Block, Mode: Computed, Update: "confidentialNodes",
+			Removal:     Removal{Guard: "enabled = false in the block"},
 			Request:     Request{Needs: []Need{needsMachine}},
 			Effect:      RecreatesNodes,
 			Description: "Encryption of the nodes' memory.",
 			Fields: []Field{
 				enabled("Whether the nodes are Confidential VMs."),
 				{
-					Name: "confidential_instance_type", API: "confidentialInstanceType", Type: String, Mode: Computed, Default: cty.StringVal("SEV"),
+					Name: "confidential_instance_type", API: "confidentialInstanceType", Type: String, Mode: Resettable, Default: cty.StringVal("SEV"),
 					Check: Enum("SEV", "SEV_SNP", "TDX"), Spelling: Spelling{Unset: "CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED"},
 					Description: "The technology that encrypts it.",
 					Quirks: []Quirk{
@@ -55,7 +57,7 @@ func securityRows() []Field {
 				},
 			},
 		},
-		fixed(Field{
+		replacing(Field{
 			Name: "sandbox_config", API: "sandboxConfig", Type: Block,
 			Description: "Lets pods run in a sandbox. GKE then adds a taint and a label.",
 			Docs:        Docs{Excused: map[string]string{"sandboxType": "It is v1beta1's older name for `type`."}},
@@ -72,18 +74,25 @@ func switchesConfidentialType(v Values) bool {
 	return v.Bool("enabled") && v.Prior().Bool("enabled") && v.Changed("confidential_instance_type")
 }
 
+// poolShielding stays when the whole block is removed, since GKE fills one in.
+func poolShielding() Field {
+	block := replacing(shieldedInstance())
+	block.Mode = Computed
+	return block
+}
+
 func shieldedInstance() Field {
 	return Field{
-		Name: "shielded_instance_config", API: "shieldedInstanceConfig", Type: Block, Mode: Computed, Literal: true,
+		Name: "shielded_instance_config", API: "shieldedInstanceConfig", Type: Block, Literal: true,
 		Description: "Shielded VM features.",
 		Fields: []Field{
 			{
-				Name: "enable_secure_boot", API: "enableSecureBoot", Type: Bool, Mode: Computed, Default: cty.False,
+				Name: "enable_secure_boot", API: "enableSecureBoot", Type: Bool, Default: cty.False,
 				Description: "Whether nodes boot signed software only.",
 				Variants:    autopilotDefault(cty.True, cty.False, Always),
 			},
 			{
-				Name: "enable_integrity_monitoring", API: "enableIntegrityMonitoring", Type: Bool, Mode: Computed, Default: cty.True,
+				Name: "enable_integrity_monitoring", API: "enableIntegrityMonitoring", Type: Bool, Default: cty.True,
 				Description: "Whether each boot is compared with a trusted baseline.",
 			},
 		},

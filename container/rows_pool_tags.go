@@ -24,16 +24,16 @@ var (
 func tagRows() []Field {
 	return []Field{
 		{
-			Name: "tags", API: "tags", Type: Strings, Mode: Resettable, Update: "tags.tags",
+			Name: "tags", API: "tags", Type: Strings, Update: "tags.tags",
 			Check:       Satisfying("up to 63 lower-case letters, digits and '-' that start with a letter and do not end with '-'", networkTag.MatchString),
 			Description: "The network tags by which firewall rules and routes pick the nodes.",
 		},
 		{
-			Name: "resource_manager_tags", API: "resourceManagerTags.tags", Type: Map, Mode: Resettable, Update: "resourceManagerTags",
+			Name: "resource_manager_tags", API: "resourceManagerTags.tags", Type: Map, Update: "resourceManagerTags",
 			Description: "The Resource Manager tags that are bound to the instances, by ID or by name.",
 		},
 		{
-			Name: "resource_labels", API: "resourceLabels", Type: Map, Mode: Resettable, Update: "resourceLabels.labels",
+			Name: "resource_labels", API: "resourceLabels", Type: Map, Update: "resourceLabels.labels",
 			Check:   resourceLabelCheck(),
 			Entries: Entries{OwnedPrefixes: []string{"goog-gke"}}, Effect: RecreatesNodes,
 			Description: "The Compute Engine labels of the instances.",

@@ -3,6 +3,7 @@ package container
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 )
 
 func upgradeRows() []Field {
-	manage := management()
+	manage := management(Optional)
 	manage.Update, manage.Request.Call = "management", "nodePools.setManagement"
 	return []Field{
 		manage,
@@ -22,58 +23,76 @@ func upgradeRows() []Field {
 			Description: "How pods are moved off a node that is going away.",
 			Fields: []Field{
 				{
-					Name: "respect_pdb_during_node_pool_deletion", API: "respectPdbDuringNodePoolDeletion", Type: Bool, Mode: Resettable,
+					Name: "respect_pdb_during_node_pool_deletion", API: "respectPdbDuringNodePoolDeletion", Type: Bool,
 					Send: SendZero, Default: cty.False, Request: Request{Omitted: Kept()},
 					Description: "Whether deleting the pool waits for PodDisruptionBudgets.",
 				},
 				{
-					Name: "pdb_timeout_duration", API: "pdbTimeoutDuration", Type: ProtoDuration, Mode: Resettable, Check: anyDuration(),
+					Name: "pdb_timeout_duration", API: "pdbTimeoutDuration", Type: ProtoDuration, Check: anyDuration(),
 					Description: "The longest that a drain waits for a PodDisruptionBudget.",
 				},
 				{
-					Name: "grace_termination_duration", API: "graceTerminationDuration", Type: ProtoDuration, Mode: Resettable, Check: anyDuration(),
+					Name: "grace_termination_duration", API: "graceTerminationDuration", Type: ProtoDuration, Check: anyDuration(),
 					Description: "The longest that a drain waits for a pod to stop.",
 				},
 			},
 		},
 		{
-			Name: "maintenance_policy", API: "maintenancePolicy", Type: Block, Mode: Resettable, Update: "maintenancePolicy", Effect: MayRecreateNodes,
+			Name: "maintenance_policy", API: "maintenancePolicy", Type: Block, Update: "maintenancePolicy", Effect: MayRecreateNodes,
 			Description: "When GKE may not upgrade the pool.",
 			Fields: []Field{{
-				Name: "exclusion_until_end_of_support", API: "exclusionUntilEndOfSupport", Type: Block, Mode: Resettable,
+				Name: "exclusion_until_end_of_support", API: "exclusionUntilEndOfSupport", Type: Block,
 				Description: "Holds upgrades back for as long as the version is supported.",
 				Fields: []Field{
-					{Name: "enabled", API: "enabled", Type: Bool, Mode: Resettable, Default: cty.False, Description: "Whether they are held back."},
-					{Name: "start_time", API: "startTime", Type: String, Mode: Output, Description: "When the exclusion was made."},
-					{Name: "end_time", API: "endTime", Type: String, Mode: Output, Description: "When support ends."},
+					{Name: "enabled", API: "enabled", Type: Bool, Default: cty.False, Description: "Whether they are held back."},
+					{Name: "start_time", API: "startTime", Type: String, Mode: Output, Follows: []string{"enabled"}, Description: "When the exclusion was made."},
+					{Name: "end_time", API: "endTime", Type: String, Mode: Output, Follows: []string{"enabled"}, Description: "When support ends."},
 				},
 			}},
 		},
 		{
 			Name: "version", API: "version", Type: String, Mode: Computed, Update: "nodeVersion",
-			Spelling: Spelling{Same: versionSatisfies}, Effect: RecreatesNodes,
-			Description: `The nodes' GKE version. A prefix such as "1.33" is no change while the pool is within it, and "latest" and "-" count at creation only.`,
+			Spelling: Spelling{Same: versionSatisfies, Inexact: isVersionPrefix, Aliases: []string{"latest", "-"}}, Effect: RecreatesNodes,
+			Description: `The nodes' GKE version. A prefix such as "1.33" is no change while the pool is within it, and "latest" and "-" are sent once, when they are written.`,
 			Docs:        Docs{Absent: "the control plane's version"},
 		},
 	}
 }
 
-// versionSatisfies takes "latest" and "-" to fit any version, since a plan cannot know what they stand for.
 func versionSatisfies(held, written string) bool {
-	return written == "latest" || written == "-" || strings.HasPrefix(held, written+".") || strings.HasPrefix(held, written+"-")
+	return strings.HasPrefix(held, written+".") || strings.HasPrefix(held, written+"-")
 }
 
-func management() Field {
+func isVersionPrefix(version string) bool { return !strings.Contains(version, "-gke.") }
+
+func downgradeRule() Rule {
+	return Rule{
+		Description: "A `version` that is older than the pool's gives a warning.",
+		Reads:       []string{"version"},
+		AtPlan:      true,
+		Warn:        true,
+		Check: func(v Values) error {
+			written, held := v.Text("version"), v.Prior().Text("version")
+			if numbers := versionNumbers(written); numbers == nil || !v.Changed("version") || slices.Compare(numbers, versionNumbers(held)) >= 0 {
+				return nil
+			}
+			return fmt.Errorf("version (%q) is older than the pool's %q, so this is a downgrade, which re-creates every node. "+
+				"If GKE upgraded the pool, it will again: write the newer version, or leave version out", written, held)
+		},
+	}
+}
+
+func management(flags Mode) Field {
 	return Field{
 		Name: "management", API: "management", Type: Block, Mode: Computed, Literal: true,
 		Description: "What GKE maintains by itself.",
 		Fields: []Field{
 			{
-				Name: "auto_upgrade", API: "autoUpgrade", Type: Bool, Mode: Computed, Default: cty.True,
+				Name: "auto_upgrade", API: "autoUpgrade", Type: Bool, Mode: flags, Default: cty.True,
 				Description: "Whether nodes follow the control plane's version.",
 			},
 			{
-				Name: "auto_repair", API: "autoRepair", Type: Bool, Mode: Computed, Default: cty.True,
+				Name: "auto_repair", API: "autoRepair", Type: Bool, Mode: flags, Default: cty.True,
 				Description: "Whether unhealthy nodes are replaced.",
 			},
 			{
@@ -93,16 +112,16 @@ func poolUpgradeSettings() Field {
 	settings.Update = "upgradeSettings"
 	settings.Description = "How the nodes are replaced in an upgrade. A pool that is created without this block gets a surge of one node."
 	overridden := []Variant{{Place: shortLived, Settable: Overridden}}
-	settings.Fields[settings.index("strategy")].Variants = overridden
+	strategy := &settings.Fields[settings.index("strategy")]
+	strategy.Mode, strategy.Variants, strategy.Request.Omitted = Optional, overridden, Kept()
 	settings.Rules = append(settings.Rules, shortLivedRule())
-	for _, name := range []string{"max_surge", "max_unavailable"} {
+	for name, filled := range map[string]int64{"max_surge": 1, "max_unavailable": 0} {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
 		limit := &settings.Fields[settings.index(name)]
 		limit.Mode, limit.Send, limit.Docs.Absent, limit.Variants = Computed, SendZero, "none", overridden
-		// Kept, with no Default, rules out a reset on removal, which could leave both counts at 0.
+		limit.Removal.To = cty.NumberIntVal(filled)
 		limit.Request, limit.Quirks = Request{Omitted: Kept()}, []Quirk{OnlyWith("strategy", cty.StringVal("SURGE"))}
 	}
-	settings.Fields = resettable(settings.Fields)
 	return settings
 }
 
@@ -196,7 +215,7 @@ func standardRollout() Field {
 				Description: "The size of a batch, in nodes. 0 skips draining.",
 			},
 			{
-				Name: "batch_soak_duration", API: "batchSoakDuration", Type: ProtoDuration, Mode: Computed,
+				Name: "batch_soak_duration", API: "batchSoakDuration", Type: ProtoDuration,
 				Default: cty.StringVal("0s"), Check: anyDuration(),
 				Description: "The pause after each batch.",
 			},

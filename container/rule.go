@@ -17,7 +17,7 @@ type Rule struct {
 	// AtPlan delays the rule until the prior state is known. A rule needs it to
 	// use [Values.Prior], [Values.Changed] or [Values.Creating].
 	AtPlan bool
-	// Warn makes the error a warning. The SDK has none at plan, so it excludes AtPlan.
+	// Warn makes the error a warning. With AtPlan it takes [Wrap], since the SDK has no warnings there.
 	Warn bool
 }
 

@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -50,9 +50,9 @@ func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path stri
 		return nil, diag.FromErr(within(path, err))
 	}
 	row := c.table.Block().In(c.reader.Where(path))
-	change := c.reader.PlannedBlock(row, path)
-	diags := warnings(row, current, change, path)
-	m := merger{owner: topology.Location{}.Owner, sendsDefaults: c.reader.ViaProtocol()}
+	change, trusted := c.reader.PlannedBlock(row, path)
+	diags := sdk.Warnings(topology.ValueNotices(row, current, change, path)...)
+	m := merger{owner: topology.Location{}.Owner, sendsDefaults: trusted}
 	next, needed := m.request(row, current, current, change)
 	if !needed {
 		return nil, diags
@@ -69,22 +69,4 @@ func BlockUpdate[T any](table container.Table, d *schema.ResourceData, path stri
 			"would reset it. Upgrade that module, or send the block with expand.Update", path, strings.Join(newer, " and "))...)
 	}
 	return object, diags
-}
-
-// warnings points out hazardous values that GKE holds though nobody wrote them.
-func warnings(row *meaning.Row, held meaning.Value, c meaning.Change, path string) diag.Diagnostics {
-	var diags diag.Diagnostics
-	if row.Type == meaning.Block && held.State == meaning.Known {
-		for i, f := range row.Fields {
-			diags = append(diags, warnings(f, held.At(i), c.At(i), path+".0."+f.Name)...)
-		}
-	}
-	if row.Warning != "" && row.IsUnset(c.Config) && !row.Changed(c) && !row.IsDefault(held) {
-		diags = append(diags, diag.Diagnostic{
-			Severity: diag.Warning,
-			Summary:  fmt.Sprintf("GKE holds %s = %s, which is not in the configuration", row.Name, row.Format(held)),
-			Detail:   path + ": " + row.Warning,
-		})
-	}
-	return diags
 }

@@ -34,7 +34,7 @@ func create[T any](table container.Table, d *schema.ResourceData, path string, i
 	}
 	in := c.reader.Written(c.table, path)
 	if err := in.CheckNewCluster(); err != nil {
-		if !c.reader.CopiesState() {
+		if !in.Copied {
 			return err
 		}
 		// Late initialisation copied one of the two, and the pools say all that node_config does.

@@ -49,7 +49,7 @@ func updating(r *schema.Resource, read func(*schema.ResourceData) error, documen
 }
 
 func TestBlockWithTestResourceDataRaw(t *testing.T) {
-	blocks := map[string]*schema.Schema{"kubelet": container.KubeletConfig().Schema()}
+	blocks := container.KubeletConfig().MustInstall(new(schema.Resource)).Schema
 	for written, want := range map[string]string{
 		`[]`:                         `null`,
 		`[{}]`:                       `null`,
@@ -57,10 +57,10 @@ func TestBlockWithTestResourceDataRaw(t *testing.T) {
 		`[{"pod_pids_limit": 2000}]`: `{"podPidsLimit":"2000"}`,
 		`[{"cpu_cfs_quota": false}]`: `{"cpuCfsQuota":false}`,
 		`[{"cpu_cfs_quota": true, "shutdown_grace_period_seconds": 0}]`: `{"cpuCfsQuota":true,"shutdownGracePeriodSeconds":0}`,
-		`[{"container_log_monitor_interval": "soon"}]`:                  `kubelet: container_log_monitor_interval: "soon" is not a duration such as "30s"`,
+		`[{"container_log_monitor_interval": "soon"}]`:                  `kubelet_config: container_log_monitor_interval: "soon" is not a duration such as "30s"`,
 	} {
-		d := schema.TestResourceDataRaw(t, blocks, config(`{"kubelet": `+written+`}`))
-		kubelet, err := expand.Block[gke.NodeKubeletConfig](container.KubeletConfig(), d, "kubelet")
+		d := schema.TestResourceDataRaw(t, blocks, config(`{"kubelet_config": `+written+`}`))
+		kubelet, err := expand.Block[gke.NodeKubeletConfig](container.KubeletConfig(), d, "kubelet_config")
 		got := encoded(kubelet)
 		if err != nil {
 			got = err.Error()
@@ -72,27 +72,26 @@ func TestBlockWithTestResourceDataRaw(t *testing.T) {
 }
 
 func TestBlockUpdate(t *testing.T) {
-	// Mounted under another name, to show that nothing depends on it.
 	table := rig.Must(container.KubeletConfig().Patch(container.Remove("reserved_system_cpus")))
-	r := &schema.Resource{Schema: map[string]*schema.Schema{"kubelet": table.Schema()}}
+	r := table.MustInstall(new(schema.Resource))
 	for name, c := range map[string]struct{ read, held, written, want, warning string }{
 		"no change":            {`{"podPidsLimit":"2000"}`, ``, `"pod_pids_limit": 2000, "memory_manager": [{"policy": "None"}]`, `null`, ""},
 		"false over absent":    {`{}`, ``, `"cpu_cfs_quota": false`, `{"cpuCfsQuota":false}`, ""},
 		"a bridge's default":   {`{}`, ``, `"cpu_cfs_quota": true, "pod_pids_limit": 2000`, `{"podPidsLimit":"2000"}`, ""},
 		"everything removed":   {`{"podPidsLimit":"2000"}`, ``, ``, `{}`, ""},
-		"an unwritten false":   {`{"cpuCfsQuota":false}`, ``, `"pod_pids_limit": 2000`, `{"cpuCfsQuota":false,"podPidsLimit":"2000"}`, "kubelet.0.cpu_cfs_quota"},
+		"an unwritten false":   {`{"cpuCfsQuota":false}`, ``, `"pod_pids_limit": 2000`, `{"cpuCfsQuota":false,"podPidsLimit":"2000"}`, "kubelet_config.cpu_cfs_quota"},
 		"a field with no row":  {`{"reservedSystemCpus":"0"}`, ``, `"pod_pids_limit": 2000`, `{"podPidsLimit":"2000","reservedSystemCpus":"0"}`, ""},
 		"drift since the plan": {`{}`, `{"cpuManagerPolicy":"static"}`, `"pod_pids_limit": 2000`, `{"cpuManagerPolicy":"static","podPidsLimit":"2000"}`, ""},
 		"GKE is there already": {`{}`, `{"imageMinimumGcAge":"60s"}`, `"image_minimum_gc_age": "1m"`, `null`, ""},
 	} {
 		d := updating(r, func(d *schema.ResourceData) error {
-			return d.Set("kubelet", rig.Must(flatten.Block(table, decoded[gke.NodeKubeletConfig](c.read))))
-		}, `{"kubelet": [{`+c.written+`}]}`)
+			return d.Set("kubelet_config", rig.Must(flatten.Block(table, decoded[gke.NodeKubeletConfig](c.read))))
+		}, `{"kubelet_config": [{`+c.written+`}]}`)
 		if c.held == "" {
 			c.held = c.read
 		}
 		held := decoded[gke.NodeKubeletConfig](c.held)
-		update, diags := expand.BlockUpdate(table, d, "kubelet", held)
+		update, diags := expand.BlockUpdate(table, d, "kubelet_config", held)
 		warning := ""
 		for _, d := range diags {
 			warning, _, _ = strings.Cut(d.Detail, ":")

@@ -80,8 +80,7 @@ func TestAPoolIsDeletedOnlyWhileTheOthersRun(t *testing.T) {
 	} {
 		cluster := decoded[gke.Cluster](fmt.Sprintf(held, status))
 		d := updating(installed(table), func(d *schema.ResourceData) error {
-			// Both pools were declared.
-			return errors.Join(flatten.Resource(table, d, cluster), d.Set("undeclared", nil))
+			return errors.Join(flatten.Resource(table, d, cluster), d.Set("written", `{"format": 3, "written": ["node_pool[old]", "node_pool[new]"]}`))
 		}, `{"node_pool": [{"name": "new"}]}`)
 		if diff := cmp.Diff([]string{want}, requests(t, table, d, cluster)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", status, diff)

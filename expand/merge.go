@@ -1,6 +1,8 @@
 package expand
 
 import (
+	"slices"
+
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
@@ -52,7 +54,8 @@ func (m *merger) merge(row *meaning.Row, held meaning.Value, c meaning.Change) m
 }
 
 func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Change, changed bool) meaning.Value {
-	if held.State == meaning.Null && !changed {
+	unasked := held.State == meaning.Null && !changed
+	if unasked && c.Config.State != meaning.Known {
 		return held
 	}
 	// When a block is switched on, the state's values for it mean nothing, so its
@@ -67,6 +70,9 @@ func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Ch
 		if items[i] = held.At(i); row.Update == "" {
 			items[i] = m.merge(row, held.At(i), child)
 		}
+	}
+	if unasked && (block.HasPresence() || !slices.ContainsFunc(items, func(v meaning.Value) bool { return v.State == meaning.Known })) {
+		return held // it has not even a written default to send
 	}
 	for i, row := range block.Fields {
 		// GKE may have switched to another member of a one-of since the plan.

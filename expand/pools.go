@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -18,9 +19,11 @@ func (u *updater) pools(section *topology.Section) error {
 		var err error
 		switch {
 		case pool.Prior.State == meaning.Known:
-			err = u.site(pool, pool.Config.State == meaning.Null, nil)
+			err = u.site(pool, u.in.Warned || pool.Config.State == meaning.Null, nil)
 		case section.Role == topology.Pools:
-			err = u.createPool(pool)
+			if err = u.deleteBroken(pool); err == nil {
+				err = u.createPool(pool)
+			}
 		}
 		if err != nil {
 			return err
@@ -33,10 +36,45 @@ func (u *updater) pools(section *topology.Section) error {
 		}
 	}
 	for _, name := range released {
-		notice := topology.ReleaseNotice(name)
-		u.warnings = append(u.warnings, diag.Diagnostic{Severity: diag.Warning, Summary: notice.Summary, Detail: notice.Detail})
+		u.warnings = append(u.warnings, sdk.Warnings(topology.ReleaseNotice(name))...)
 	}
 	return nil
+}
+
+// deleteBroken makes room for a pool whose first creation ended in an error.
+func (u *updater) deleteBroken(pool topology.Site) error {
+	if !u.in.Remakes(pool) {
+		return nil
+	}
+	return u.do(pool.Path, func(held *topology.Held) (*Request, error) {
+		switch {
+		case !held.HasPool(pool.Pool):
+			return nil, nil
+		case !held.InError(pool.Pool):
+			return nil, fmt.Errorf("node pool %q has recovered since the plan, so it was not deleted: plan again", pool.Pool)
+		default:
+			return &Request{Call: DeleteNodePool, Pool: pool.Pool}, nil
+		}
+	})
+}
+
+// record saves what became of an update. After a failure it also keeps the planned values out of the state.
+func (u *updater) record(d *schema.ResourceData, whole bool, failure error) error {
+	switch {
+	case u.in == nil:
+		d.Partial(true)
+	case failure != nil:
+		record := u.in.Interrupted(u.created)
+		for _, pool := range u.created {
+			if u.held != nil && u.held.InError(pool.Pool) {
+				record.Broken[pool.Pool] = true
+			}
+		}
+		sdk.RollBack(d, record, u.created)
+	case whole:
+		return sdk.Finish(d, u.in)
+	}
+	return failure
 }
 
 func (u *updater) createPool(pool topology.Site) error {
@@ -48,11 +86,18 @@ func (u *updater) createPool(pool topology.Site) error {
 			return r, err
 		})
 	})
-	if !requested || calls.Refused(err) {
+	if !requested {
 		return err
 	}
 	// The pool may exist now. If it does, the state must list it, whatever else went wrong.
 	held, readErr := u.current()
+	if calls.Refused(err) {
+		// The refusal may be of a poll, or of a repeat of the call by the caller's client.
+		if readErr != nil || !held.HasPool(pool.Pool) || !held.Satisfies(pool) {
+			return err
+		}
+		err = nil
+	}
 	if readErr != nil || held.HasPool(pool.Pool) {
 		u.created = append(u.created, pool)
 	}

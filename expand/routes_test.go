@@ -151,9 +151,9 @@ func TestAFailedFinishIsAWarning(t *testing.T) {
 
 func TestBlockUpdateFailsOnAFieldThatItWouldLose(t *testing.T) {
 	table, held := container.KubeletConfig(), decoded[gke.NodeKubeletConfig](`{"evictionSoft": {"futureSignal": "1%"}}`)
-	r := &schema.Resource{Schema: map[string]*schema.Schema{"kubelet": table.Schema()}}
-	d := updating(r, func(d *schema.ResourceData) error { return d.Set("kubelet", rig.Must(flatten.Block(table, held))) }, `{"kubelet": [{"pod_pids_limit": 2000}]}`)
-	if update, diags := expand.BlockUpdate(table, d, "kubelet", held); update != nil || !strings.Contains(fmt.Sprint(diags), "GKE holds futureSignal") {
+	r := table.MustInstall(new(schema.Resource))
+	d := updating(r, func(d *schema.ResourceData) error { return d.Set("kubelet_config", rig.Must(flatten.Block(table, held))) }, `{"kubelet_config": [{"pod_pids_limit": 2000}]}`)
+	if update, diags := expand.BlockUpdate(table, d, "kubelet_config", held); update != nil || !strings.Contains(fmt.Sprint(diags), "GKE holds futureSignal") {
 		t.Errorf("got %v and %v, want an error that names the field", update, diags)
 	}
 }

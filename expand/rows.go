@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-
 	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -23,11 +22,13 @@ func (u *updater) step(step topology.Step, quiet bool) error {
 		return nil
 	}
 	b, path := builder{Step: step}, slices.Concat(step.Changed, step.Routes)[0].Path(step.Site)
-	defer func() { u.warnings = append(u.warnings, b.warnings...) }()
+	if !quiet {
+		defer func() { u.warnings = append(u.warnings, sdk.Warnings(b.notices...)...) }()
+	}
 	for range maxRounds {
 		err := retryOnCollision(func(unsure unsurePolicy) error {
 			return u.do(path, func(held *topology.Held) (*Request, error) {
-				b.merger, b.again = merger{unsure: unsure, sendsDefaults: u.trusted}, false
+				b.merger, b.again = merger{unsure: unsure, sendsDefaults: u.in.Trusted}, false
 				return b.request(held)
 			})
 		})
@@ -43,7 +44,7 @@ type builder struct {
 	merger
 	topology.Step
 
-	warnings diag.Diagnostics
+	notices []topology.Notice
 	// again means that the request does only a part of the change.
 	again bool
 }
@@ -64,13 +65,13 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 		return nil, err
 	}
 	current := b.Site.WithAliases(before)
-	b.owner, b.warnings = location.Owner, nil
+	b.owner, b.notices = location.Owner, nil
 	var sent []topology.Route
 	// The rows are written into one copy, since several may be fields of one message in the request.
 	body, draft := new(wire.Body), location.Message.Clone()
 	for _, route := range b.Routes {
 		row, c := route.Row.In(location.Where), b.Site.Descend(route.Steps)
-		b.warnings = append(b.warnings, warnings(row, current.Descend(route.Steps), c, route.Path(b.Site))...)
+		b.notices = append(b.notices, topology.ValueNotices(row, current.Descend(route.Steps), c, route.Path(b.Site))...)
 		next, needed := b.merger.request(row, before.Descend(route.Steps), current.Descend(route.Steps), c)
 		if next.State == meaning.Null && row.Type.Scalar() {
 			// A request that leaves the field out changes nothing, which is all that GKE can be asked to choose.

@@ -12,7 +12,6 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
-	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -56,21 +55,20 @@ func update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 	}
 	u := newUpdater(ctx, get, send)
 	if err == nil {
-		u.in, u.trusted = c.reader.Planned(c.table, ""), c.reader.ViaProtocol()
-		err = u.site(u.in.Root(), false, blocks)
+		u.in = c.reader.Planned(c.table, "")
+		err = u.site(u.in.Root(), u.in.Warned, blocks)
 	}
-	if err != nil && d != nil {
-		sdk.RollBack(d, u.created)
+	if d != nil {
+		err = u.record(d, len(blocks) == 0, err)
 	}
 	return append(u.warnings, diag.FromErr(err)...)
 }
 
 type updater struct {
-	ctx     context.Context
-	get     func() (wire.Object, error)
-	send    func(Request) error
-	in      *topology.Intent
-	trusted bool
+	ctx  context.Context
+	get  func() (wire.Object, error)
+	send func(Request) error
+	in   *topology.Intent
 
 	// held is nil when it has to be fetched.
 	held     *topology.Held

@@ -12,6 +12,7 @@ import (
 	"reflect"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
@@ -39,6 +40,6 @@ func Block[T any](table container.Table, held *T) ([]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", row.Name, err)
 	}
-	list, _ := sdk.ForSet(row, reading{row: row, planRow: row, held: v}.state()).([]any)
+	list, _ := sdk.ForSet(row, meaning.Reading{Row: row, PlanRow: row, Held: v}.Stored()).([]any)
 	return list, nil
 }

@@ -6,39 +6,78 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// nodeConfig returns a cluster's node_config. Updates go to the default pool, so
-// it reads that pool. The cluster's own copy shows whichever pool is first.
-func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
-	listed, block := site.Planned.State == meaning.Known, firstBlock(own)
-	unsure := f.in.NodeConfigIsUnsure() && !f.held.HasPool(topology.DefaultPoolName)
-	// What was written stands in for a pool that was gone before it could be read.
-	written := site.Config
-	if f.first && listed && !written.WhollyKnown() {
-		written = site.Planned
-	}
-	if unsure && !f.dataSource && (written.State == meaning.Unknown || !f.first && changesSet(site.Row, site.Planned, written)) {
-		f.record.Undeclared[site.ID] = true
-	}
+// source is where the state of a cluster's node_config comes from.
+type source uint8
+
+const (
+	// fromPool reads the default pool, which is where updates go.
+	fromPool source = iota
+	// fromCopy reads the cluster's own copy, which shows whichever pool is first.
+	fromCopy
+	// fromWritten is fromCopy under what was written, for a pool that was gone before it could be read.
+	fromWritten
+	// fromState keeps the block as it is.
+	fromState
+	// fromNowhere leaves the block out.
+	fromNowhere
+)
+
+// situation is all that decides the source.
+type situation struct {
+	// live means that the default pool can be read and updated, and present that GKE has a pool of its name.
+	live, present bool
+	// listed means that the state or the plan has the block, and read that the library has read the cluster before.
+	listed, read              bool
+	first, dataSource, copied bool
+}
+
+func (s situation) source() source {
 	switch {
-	case f.dataSource && f.held.HasPool(topology.DefaultPoolName):
-		return []any{block}, f.site(site, block)
-	case f.dataSource:
-	case !listed && (f.reader.CopiesState() || !f.first && f.in.Record.DefaultPool != ""):
+	case s.dataSource && s.present:
+		return fromPool
+	case s.dataSource:
+		return fromCopy
+	case !s.listed && (s.copied || !s.first && s.read):
 		// Late initialisation would copy it into the spec, where it would fight with the pools.
-		return []any{}, nil
-	case f.in.NodeConfigIsLive(f.held):
+		return fromNowhere
+	case s.live:
+		return fromPool
+	case s.listed && s.first:
+		return fromWritten
+	case s.listed:
+		return fromState
+	default:
+		return fromCopy
+	}
+}
+
+// nodeConfig returns a cluster's node_config.
+func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
+	block := firstBlock(own)
+	from := situation{
+		live: f.in.NodeConfigIsLive(f.held), present: f.held.HasPool(topology.DefaultPoolName),
+		listed: site.Planned.State == meaning.Known, read: f.in.DefaultPool != "",
+		first: f.first, dataSource: f.dataSource, copied: f.in.Copied,
+	}.source()
+	switch from {
+	case fromPool:
 		return []any{block}, f.site(site, block)
-	case listed && !f.first && (!unsure || written.State != meaning.Known || !written.WhollyKnown()):
-		f.in.KeepUndeclared(f.record, site)
+	case fromNowhere:
+		return []any{}, nil
+	case fromState:
 		return f.reader.PlannedValue(site.Row.Name), nil
+	default:
 	}
 	location := f.held.LocateCopy(site)
 	held, err := location.Read()
 	if err != nil {
 		return nil, within(site.ID, err)
 	}
-	if written.State == meaning.Known && !f.dataSource {
-		held, site.Planned = site.Row.ProposeFields(written, held), written
+	if from == fromWritten {
+		if site.Config.WhollyKnown() {
+			site.Planned = site.Config
+		}
+		held = site.Row.ProposeFields(site.Planned, held)
 		if len(block) == 0 {
 			// A cluster without pools has no nodeConfig, so the provider had nothing to set.
 			block = firstBlock(f.reader.PlannedValue(site.Row.Name))
@@ -51,20 +90,6 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	}
 	f.rows(site, location, held, block)
 	return []any{block}, nil
-}
-
-// changesSet reports whether a block writes a set that the plan does not have.
-// The SDK stores a set as it was planned, so the state cannot take the written one.
-func changesSet(block *meaning.Row, planned, written meaning.Value) bool {
-	for i, row := range block.Fields {
-		switch v := written.At(i); {
-		case !row.IsSet(v):
-		case row.Type == meaning.Block && changesSet(row, planned.At(i), v),
-			row.Entries.Order == meaning.AsSet && !row.Same(planned.At(i), row.Propose(v, planned.At(i))):
-			return true
-		}
-	}
-	return false
 }
 
 // pools returns a cluster's node_pool list, with the provider's attributes of each pool.
@@ -81,7 +106,7 @@ func (f *flattener) pools(section *topology.Section, own any) (any, error) {
 		names = providers
 	case f.dataSource:
 		names = f.held.PoolNames
-	case f.first && len(names) == 0 && !f.reader.CopiesState():
+	case f.first && len(names) == 0 && !f.in.Copied:
 		for _, name := range f.held.PoolNames {
 			if !f.held.MadeByGKE(name) {
 				names = append(names, name)
@@ -109,7 +134,7 @@ func (f *flattener) pools(section *topology.Section, own any) (any, error) {
 		if err := f.site(site, block); err != nil {
 			return nil, err
 		}
-		f.in.RecordPool(f.record, site)
+		f.listed = append(f.listed, name)
 	}
 	return list, nil
 }

@@ -56,9 +56,15 @@ func With[T any](table container.Table, d *schema.ResourceData, held *T, options
 	if err != nil {
 		return err
 	}
+	if reader.RolledBack() {
+		return nil // the state of a failed update stays as it was, so that the rest is planned again
+	}
 	f := flattener{reader: reader, in: reader.ForRead(resource), held: topology.Hold(wire.Restored(wire.ObjectOf(held))), dataSource: options.DataSource}
 	f.first = !slices.ContainsFunc(f.in.Prior.Items, func(v meaning.Value) bool { return len(v.Items) > 0 })
-	f.record = f.in.NextRecord(f.held)
+	if f.first && !f.in.Creating {
+		f.in.Applying = f.in.Changes(f.in.Root()) // only an import has nothing to go by at all
+	}
+	f.recorder = f.in.NewRecorder(f.first && !f.in.Applying)
 
 	attributes := make(map[string]any, len(options.Own))
 	maps.Copy(attributes, options.Own)
@@ -73,7 +79,11 @@ func With[T any](table container.Table, d *schema.ResourceData, held *T, options
 	if err := f.site(f.in.Root(), attributes); err != nil {
 		return err
 	}
-	maps.Copy(attributes, reader.RecordForSet(resource, f.record))
+	f.recorder.ObservePools(f.held, f.listed)
+	if f.dataSource {
+		f.recorder.Next = topology.Record{}
+	}
+	maps.Copy(attributes, reader.RecordForSet(resource, f.recorder.Next, f.in.NextDefaultPool(f.held)))
 	for name, value := range attributes {
 		if err := d.Set(name, value); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -88,7 +98,9 @@ type flattener struct {
 	held   *topology.Held
 	// first is set on create and on import, when there is no state to go by.
 	first, dataSource bool
-	record            topology.Record
+	recorder          *topology.Recorder
+	// listed has the inline pools that the state is to list.
+	listed []string
 }
 
 // site fills a site's rows and sections into a block of the provider's.
@@ -120,16 +132,24 @@ func (f *flattener) site(site topology.Site, attributes map[string]any) error {
 func (f *flattener) rows(site topology.Site, location topology.Location, held meaning.Value, attributes map[string]any) {
 	planWhere := f.in.Where(site.Path)
 	for i, row := range site.Rows(location.Where) {
-		r := reading{row, site.Row.Fields[i].In(planWhere), held.At(i), site.Planned.At(i), f.first}
+		r := meaning.Reading{Row: row, PlanRow: site.Row.Fields[i].In(planWhere), Held: held.At(i), Listed: site.Planned.At(i), First: f.first}
 		if row.Entries.AllIn != "" {
 			// Only an import has no block to say which entries are declared.
-			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.reader.CopiesState()
-			r.held = meaning.Group(arrange(row, r.held, r.listed, func(entry meaning.Value) bool {
-				return importing && location.Owner(row, entry) == meaning.User
-			}))
+			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.in.Copied
+			declared := row.ByIdentity(r.Listed)
+			r.Held = meaning.Group(r.Held.Without(func(entry meaning.Value) bool {
+				_, isDeclared := declared[row.Identity(entry)]
+				return !isDeclared && !f.recorder.Took(site, i, entry) && (!importing || location.Owner(row, entry) != meaning.User)
+			}).Items)
 		}
-		f.record.RecordValues(row, r.held, site.At(i), meaning.Join(site.ID, row.Name))
-		attributes[row.Name] = sdk.ForSet(row, r.state())
+		if f.in.Applying {
+			// The state follows the plan in its spelling, its order and the blocks that it has.
+			if plan := r.PlanRow.Forecast(site.At(i), f.first || site.Prior.State != meaning.Known, nil); plan.State != meaning.Unknown {
+				r.Listed = plan
+			}
+		}
+		f.recorder.Observe(site, i, row, r.Held)
+		attributes[row.Name] = sdk.ForSet(row, r.Stored())
 	}
 }
 

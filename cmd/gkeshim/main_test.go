@@ -213,7 +213,7 @@ func TestAStepThatDoesNotConverge(t *testing.T) {
 		return saved(t, "a.tf", rig.Cluster(rig.Block("cluster_autoscaling.auto_provisioning_defaults", body)))
 	}
 	code, output := execute(t, "roundtrip", "--dialect", "merged-defaults", defaults(`boot_disk_kms_key = "key"`), defaults(""))
-	if code != 1 || !regexp.MustCompile(`\nDid not converge.\n\nNext plan:\n  update .*\n.*boot_disk_kms_key: "key" -> null\n`).MatchString(output) {
+	if code != 1 || !regexp.MustCompile(`\nDid not converge.\n\nNext plan:\n  update .*\n.*boot_disk_kms_key: "key" -> ""\n`).MatchString(output) {
 		t.Errorf("exit %d:\n%s", code, output)
 	}
 }

@@ -19,6 +19,8 @@ import (
 	beta "google.golang.org/api/container/v1beta1"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/server"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // Object is what a resource manages. Its package decides the version of the API.
@@ -88,6 +90,7 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 	var (
 		tables         = map[string]container.Table{}
 		served, shown  = cloneOrMake(p.ResourcesMap), cloneOrMake(p.DataSourcesMap)
+		checks         = map[string]func(server.Plan) ([]topology.Notice, error){}
 		clients        []func(any) Client
 		problems       []error
 		skipsUnchanged = true
@@ -103,6 +106,7 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 		tables[name], skipsUnchanged = b.table, skipsUnchanged && !b.mayReadPools
 		if b.resource != nil {
 			served[name], clients = b.resource, append(clients, b.client)
+			checks[name] = checkPlan
 		}
 		if b.dataSource != nil {
 			shown[name] = b.dataSource
@@ -112,10 +116,9 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 		return nil, errors.Join(problems...)
 	}
 	served, shown, p.ResourcesMap, p.DataSourcesMap = p.ResourcesMap, p.DataSourcesMap, served, shown
-	server, err := container.Wrap(schema.NewGRPCProviderServer(p), tables, container.ServerOptions{
-		WarnByPoolName:      true,
-		PlanEffectiveTaints: true,
-		SkipUnchangedPools:  skipsUnchanged,
+	wrapped, err := server.New(p.GRPCProvider(), tables, server.Options{
+		Checks:             checks,
+		SkipUnchangedPools: skipsUnchanged,
 		ResetOnRemoval: func() bool {
 			return !slices.ContainsFunc(clients, func(client func(any) Client) bool { return client(p.Meta()).KeepOnRemoval })
 		},
@@ -123,8 +126,11 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 	if err != nil {
 		p.ResourcesMap, p.DataSourcesMap = served, shown
 	}
-	return server, err
+	return wrapped, err
 }
+
+// checkPlan has the last look at the plan of a resource that exists.
+func checkPlan(plan server.Plan) ([]topology.Notice, error) { return defaultPoolNotices(plan), nil }
 
 func cloneOrMake[V any](m map[string]V) map[string]V {
 	clone := make(map[string]V, len(m))

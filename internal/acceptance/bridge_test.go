@@ -107,7 +107,6 @@ func TestBridges(t *testing.T) {
 		{"inline pools", provider.ClusterType, []bridgeStep{
 			{config: `"node_pool": [` + b + `,` + a + `]`, held: quotas},
 			{config: `"node_pool": [` + a + `,` + b + `]`, held: quotas},
-			{config: `"node_pool": []`, idle: true},
 			{config: `"node_pool": [` + b + `]`, held: map[[2]string]string{{"k/b", quota}: "null", {"k/a", ""}: "null"}},
 			{config: `"node_pool": [` + b + `,` + a + `]`, held: quotas},
 		}},

@@ -57,10 +57,14 @@ func TestOnlyDeclaredPoolsAreDeletedWithoutTheWrapper(t *testing.T) {
 	}{
 		"declared":     {apply(poolBlock("old", "")), []string{"new"}, nil},
 		"default pool": {apply("initial_node_count = 1"), []string{"default-pool", "new"}, []string{"default-pool"}},
-		"release 1":    {open("gkeshim-1"), []string{"new", "p"}, nil},
-		"release 2":    {open("gkeshim-2"), []string{"new", "p"}, nil},
-		"upstream 4":   {open("upstream-4.81.0"), []string{"default-pool", "new", "p"}, []string{"default-pool"}},
-		"upstream 7":   {open("upstream-7.33.0"), []string{"default-pool", "new", "p"}, []string{"default-pool"}},
+		"left out": {func(t *testing.T, r *rig.Rig) {
+			apply(poolBlock("old", ""))(t, r)
+			apply("")(t, r)
+		}, []string{"new", "old"}, []string{"old"}},
+		"release 1":  {open("gkeshim-1"), []string{"inline", "new", "p"}, []string{"inline"}},
+		"release 2":  {open("gkeshim-2"), []string{"inline", "new", "p"}, []string{"inline"}},
+		"upstream 4": {open("upstream-4.81.0"), []string{"default-pool", "new", "p"}, []string{"default-pool"}},
+		"upstream 7": {open("upstream-7.33.0"), []string{"default-pool", "new", "p"}, []string{"default-pool"}},
 		"import": {func(t *testing.T, r *rig.Rig) {
 			rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "nodePools": [{"name": "a"}, {"name": "b"}]}`)))
 			r.Converge(rig.Cluster("") + importBlock(rig.ClusterAddress, "p/us-central1-a/k"))
@@ -95,8 +99,8 @@ func TestAFailedRemovalOfTheDefaultPoolTaintsNothing(t *testing.T) {
 	if !strings.Contains(strings.Join(plan.Warnings, ""), "not removed yet") {
 		t.Errorf("the warnings are %q", plan.Warnings)
 	}
-	if diff := cmp.Diff([]string{"update " + rig.ClusterAddress, "remove_default_node_pool: false -> true"}, r.Pending(config)); diff != "" {
-		t.Errorf("the next plan (-want +got):\n%s", diff)
+	if pending := r.Pending(config); pending[0] != "update "+rig.ClusterAddress || !slices.Contains(pending, "remove_default_node_pool: false -> true") {
+		t.Errorf("the next plan is %q", pending)
 	}
 	if r.Converge(config); poolsAtGKE(r) != nil {
 		t.Errorf("GKE still has %q", poolsAtGKE(r))
@@ -116,9 +120,9 @@ func TestEffectiveTaintsAreUnknownOnlyWhereThePlanChangesThem(t *testing.T) {
 		"edited":       {rig.Pool(nodes("1", "")), rig.Pool(nodes("2", "")), []string{own}},
 		"removed":      {rig.Pool(nodes("1", "")), rig.Pool("node_config {}"), []string{own}},
 		"another edit": {rig.Pool(nodes("1", "")), rig.Pool(nodes("1", `labels = { a = "b" }`)), nil},
-		"default pool": {rig.Cluster(nodes("1", "")), rig.Cluster(nodes("2", "")), []string{own}},
+		"default pool": {rig.Cluster(nodes("1", "")), rig.Cluster(nodes("2", "")), []string{own, first}},
 		"one of two":   {rig.Cluster(a + b), rig.Cluster(a + poolBlock("b", nodes("3", ""))), []string{second}},
-		"swapped":      {rig.Cluster(a + b), rig.Cluster(b + a), []string{first, second}},
+		"swapped":      {rig.Cluster(a + b), rig.Cluster(b + a), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

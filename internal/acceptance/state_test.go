@@ -36,7 +36,7 @@ func takeOver(t *testing.T, r *rig.Rig, state []byte, config string, legacy bool
 	t.Helper()
 	rig.Check(t, r.Load(t.Context(), state))
 	pending := slices.DeleteFunc(r.Pending(config), func(line string) bool {
-		return legacy && (line == "update "+rig.PoolAddress || strings.HasPrefix(line, "node_config.0.taint."))
+		return legacy && (line == "update "+rig.PoolAddress || strings.HasPrefix(line, "node_config.0.") && strings.Contains(line, "taint"))
 	})
 	if len(pending) > 0 {
 		t.Errorf("the takeover plans %q", pending)

@@ -32,7 +32,6 @@ func Server(p *schema.Provider) tfprotov5.ProviderServer {
 	tables := map[string]container.Table{poolType: poolTable, clusterType: clusterTable, byNameType: byNameTable}
 	return container.Must(container.Wrap(p.GRPCProvider(), tables, container.ServerOptions{
 		SkipUnchangedPools: true,
-		WarnByPoolName:     true, // only byNameTable has pools to warn about
 		ResetOnRemoval: func() bool {
 			c, configured := p.Meta().(*config)
 			return configured && c.resetOnRemoval

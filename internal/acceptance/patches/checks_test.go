@@ -123,7 +123,7 @@ func TestVariants(t *testing.T) {
 		{name: "settable at creation", block: "node_config", rows: zone(Variant{Settable: AtCreation}), steps: []step{
 			{write: on + `zone = "CET"`, want: `create {"config":{"flexStart":true,"linuxNodeConfig":{"timeZone":"CET"}}}`},
 			{write: on + `zone = "EET"`, refused: "is not allowed on flex-start pools"},
-			{write: on, refused: "removing zone is not allowed on flex-start pools"},
+			{write: on, want: idle},
 		}},
 		{name: "a replacement is a creation", block: "node_config", rows: zone(Variant{Settable: AtCreation}), steps: []step{
 			{want: `create {}`},

@@ -100,10 +100,7 @@ func TestForceNew(t *testing.T) {
 				{drift: `config.reservationAffinity = {}`, want: idle},
 				{write: anyReservation, want: `replace {"config":{"reservationAffinity":{"consumeReservationType":"ANY_RESERVATION"}}}`},
 				{write: noReservation, want: `replace {"config":{"reservationAffinity":{"consumeReservationType":"NO_RESERVATION"}}}`},
-				{
-					drift: `config.reservationAffinity.values = ["x"]`, write: noReservation,
-					want: `replace {"config":{"reservationAffinity":{"consumeReservationType":"NO_RESERVATION"}}}`,
-				},
+				{drift: `config.reservationAffinity.values = ["x"]`, write: noReservation, want: idle},
 				{want: `replace {}`},
 			},
 		},
@@ -319,7 +316,7 @@ func TestOwnedEntries(t *testing.T) {
 			steps: []step{
 				{want: `create {}`},
 				{drift: `config.tags = ["gke-node"]`, want: idle},
-				{drift: `config.tags = ["gke-node", "x"]`, want: `{"tags":{}}`},
+				{drift: `config.tags = ["gke-node", "x"]`, want: idle},
 				{write: `tags = ["a"]`, want: `{"tags":{"tags":["a"]}}`},
 				{drift: `config.tags = ["gke-node", "a"]`, write: `tags = ["a"]`, want: idle},
 			},
@@ -338,7 +335,7 @@ func TestOwnedEntries(t *testing.T) {
 			steps: []step{
 				{want: `create {}`},
 				{drift: `config.tags = ["gke-node"]`, want: idle},
-				{drift: `config.tags = ["gke-node", "x"]`, want: `{"tags":{}}`},
+				{drift: `config.tags = ["gke-node", "x"]`, want: idle},
 				{write: `tags = ["a"]`, want: `{"tags":{"tags":["a"]}}`},
 				{drift: `config.tags = ["gke-node", "a"]`, write: `tags = ["a"]`, want: idle},
 			},

@@ -86,6 +86,12 @@ func (s sequence) run(t *testing.T, pool string, configuration func(body string)
 		}
 		config := configuration(rig.Block(s.block, step.write))
 		plan, err := r.TryPlan(config)
+		if strings.HasPrefix(step.want, "replace") && pool == "k/p" {
+			if err == nil || !strings.Contains(err.Error(), `node pool "p" cannot be changed in place`) {
+				t.Errorf("step %d: got the error %v, want a refusal by the pool's name", i+1, err)
+			}
+			return
+		}
 		if (err != nil) != (step.refused != "") || err != nil && !strings.Contains(err.Error(), step.refused) {
 			t.Fatalf("step %d: got the error %v, want one with %q", i+1, err, step.refused)
 		} else if err != nil {

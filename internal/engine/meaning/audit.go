@@ -59,7 +59,6 @@ func (r *Row) Audit(top bool) Problems {
 	}
 	for _, rule := range r.Rules {
 		p.Demand(len(rule.Reads) > 0 && rule.Check != nil, "a Rule needs Reads and Check")
-		p.Demand(!rule.AtPlan || !rule.Warn, "a Rule cannot Warn AtPlan, where the SDK takes only errors")
 		for _, read := range rule.Reads {
 			row, _ := r.Find(read)
 			p.Demand(row != nil, "a Rule reads no such row:", read)

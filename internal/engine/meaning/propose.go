@@ -7,37 +7,36 @@ import (
 // Keeps reports whether a configuration leaves the row's prior value alone.
 func (r *Row) Keeps(config, prior Value) bool {
 	switch {
-	case r.Mode == Output:
+	case r.Mode == Output, r.Request.InputOnly && prior.State == Known && !r.ForceNew:
 		return true
-	case r.Mode == Computed && r.IsUnset(config):
-		return true
-	case prior.Undeclared && r.IsUnset(config):
-		// Leaving it out keeps a value that was never written, but an empty list clears it.
-		return config.State == Null || r.Type != Strings
-	case r.Request.InputOnly && prior.State == Known && !r.ForceNew:
-		return true
-	case config.State == Null:
-		return r.Ignores(prior)
+	case r.Blank(config):
+		return !r.removes(config, prior) || r.Ignores(prior)
+	case slices.Contains(r.Spelling.Aliases, config.Str):
+		return prior.Alias == config.Str || prior.Alias == AnyAlias
 	default:
 		return r.Ignores(config) && (r.Ignores(prior) || r.IsDefault(prior))
 	}
 }
 
-// Propose returns the value that config asks for, given the prior one: a
-// Computed row that is not written keeps its value, and GKE's own entries stay.
-// What is unknown in config is unknown in the result.
+// Propose returns the value that config asks for, given the prior one. What was
+// never written keeps its value, what was written and is gone is undone, and GKE's
+// own entries stay. What is unknown in config is unknown in the result.
 func (r *Row) Propose(config, prior Value) Value {
 	switch {
 	case r.Keeps(config, prior):
 		return prior
+	case r.Blank(config) && prior.State == Null:
+		return prior
+	case r.Blank(config):
+		return r.Undo(prior)
 	case config.State == Unknown, r.Type.Scalar():
 		return config
 	case r.Type == Block:
 		return r.ProposeFields(config, prior)
 	case r.Type == Blocks:
-		return r.withOwned(r.proposeEntries(config, prior), prior)
+		return r.withOthers(r.proposeEntries(config, prior), prior)
 	default:
-		return r.withOwned(config, prior)
+		return r.withOthers(config, prior)
 	}
 }
 
@@ -52,7 +51,17 @@ func (r *Row) ProposeFields(config, prior Value) Value {
 			items[i] = f.Propose(config.At(i), prior.At(i))
 		}
 	}
-	return Group(items)
+	return r.withoutRuledOut(config, prior, Group(items))
+}
+
+// withoutRuledOut takes back the reset of each child that its siblings leave no room for.
+func (r *Row) withoutRuledOut(config, prior, planned Value) Value {
+	for i, f := range r.Fields {
+		if f.Removal.To.State == Known && f.Blank(config.At(i)) && !r.Admits(i, planned) {
+			planned.Items[i] = prior.At(i)
+		}
+	}
+	return planned
 }
 
 // proposeEntries gives each entry the Computed values of the prior entry that it
@@ -77,33 +86,34 @@ func (r *Row) proposeEntries(config, prior Value) Value {
 	return Group(items)
 }
 
-// withOwned adds the prior entries that GKE may have put there. A row with
-// Entries.AllIn needs none, since its state has only the declared entries.
-func (r *Row) withOwned(config, prior Value) Value {
-	if !r.HasOwned() || r.Entries.AllIn != "" {
+// withOthers adds the prior entries that GKE may have put there, and those that
+// no configuration wrote where the record tells. A row with Entries.AllIn needs
+// none, since its state has only the declared entries.
+func (r *Row) withOthers(config, prior Value) Value {
+	if !r.HasOwned() && r.Type != Map || r.Entries.AllIn != "" {
 		return config
 	}
 	written := r.ByIdentity(config)
-	if _, ok := written[r.Entries.OwnedUnless]; ok {
+	if _, ok := written[r.Entries.OwnedUnless]; ok && r.Entries.OwnedUnless != "" {
 		return config
 	}
 	for _, entry := range prior.Items {
-		if _, ok := written[r.Identity(entry)]; !ok && r.MayBeOwned(entry) {
+		if _, ok := written[r.Identity(entry)]; !ok && (entry.Claim == Undeclared || r.MayBeOwned(entry)) {
 			config = Group(append(slices.Clip(config.Items), entry))
 		}
 	}
 	return config
 }
 
-// Displaced reports whether block leaves child i unset and sets another member
-// of its one-of.
+// Displaced reports whether block leaves child i unset and sets a rival of it.
 func (r *Row) Displaced(i int, block Value) bool {
 	return r.Fields[i].IsUnset(block.At(i)) && r.HasRival(i, block)
 }
 
-// HasRival reports whether block sets another member of child i's one-of.
+// HasRival reports whether block sets another member of child i's one-of, or a sibling in its Removal.By.
 func (r *Row) HasRival(i int, block Value) bool {
-	return r.rival(i, block, func(f *Row, v Value) bool { return !f.IsUnset(v) })
+	return r.rival(i, block, func(f *Row, v Value) bool { return !f.IsUnset(v) }) ||
+		slices.ContainsFunc(r.Fields[i].Removal.By, func(name string) bool { return !block.At(r.Index(name)).Zero() })
 }
 
 func (r *Row) rival(i int, block Value, counts func(*Row, Value) bool) bool {

@@ -212,11 +212,11 @@ func (r *Row) Any(test func(*Row) bool) bool {
 	return test(r) || slices.ContainsFunc(r.Fields, func(f *Row) bool { return f.Any(test) })
 }
 
-// ComputedPaths lists the Computed and Resettable rows below this one, by dotted names from path.
+// ComputedPaths lists the rows below this one that keep a value which nobody wrote, by dotted names from path.
 func (r *Row) ComputedPaths(path string) []string {
 	var paths []string
 	for _, f := range r.Fields {
-		if at := Join(path, f.Name); f.Mode == Computed || f.Mode == Resettable {
+		if at := Join(path, f.Name); f.Mode != Required && f.Mode != Output {
 			paths = append(append(paths, at), f.ComputedPaths(at)...)
 		} else {
 			paths = append(paths, f.ComputedPaths(at)...)

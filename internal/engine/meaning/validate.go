@@ -96,7 +96,7 @@ func (v *Validator) runs(rule Rule, s Scope) bool {
 	case v.Stage == Validating:
 		return !rule.AtPlan
 	default:
-		return !rule.Warn && (rule.AtPlan || s.Prior.State == Null || reads(Scope.Changed))
+		return rule.AtPlan || !rule.Warn && (s.Prior.State == Null || reads(Scope.Changed))
 	}
 }
 

@@ -19,9 +19,10 @@ const (
 // The row's Type says which fields apply. The zero Value is null.
 type Value struct {
 	State State
-	// Undeclared marks a Resettable row's value in the state that no
-	// configuration has written. Leaving such a row out keeps the value.
-	Undeclared bool
+	// Claim and Alias are set in a prior state, from the record. Alias is the
+	// one of Spelling.Aliases that was written for the value.
+	Claim Claim
+	Alias string
 
 	Bool  bool
 	Int   int64
@@ -32,6 +33,9 @@ type Value struct {
 	// Items holds a block's children in row order, or a collection's entries.
 	Items []Value
 }
+
+// AnyAlias is the Alias of a value from before the record began.
+const AnyAlias = "*"
 
 // Text returns a known string.
 func Text(s string) Value { return Value{State: Known, Str: s} }

@@ -16,11 +16,11 @@ import (
 
 var unknown = meaning.Value{State: meaning.Unknown}
 
-// descend follows an attribute path such as "node_config.0.kubelet_config".
+// Descend follows an attribute path such as "node_config.0.kubelet_config".
 // The result is null below a null or an empty list, and unknown where the
 // value does not have the path's shape.
-func descend(v cty.Value, path string) cty.Value {
-	for path != "" && usable(v) {
+func Descend(v cty.Value, path string) cty.Value {
+	for path != "" && Usable(v) {
 		var step string
 		step, path, _ = strings.Cut(path, ".")
 		v = child(v, step)
@@ -28,11 +28,13 @@ func descend(v cty.Value, path string) cty.Value {
 	return v
 }
 
-func usable(v cty.Value) bool { return !v.IsMarked() && v.IsKnown() && !v.IsNull() }
+// Usable reports whether a value is known and not null.
+func Usable(v cty.Value) bool { return !v.IsMarked() && v.IsKnown() && !v.IsNull() }
 
 func isList(t cty.Type) bool { return t.IsListType() || t.IsTupleType() }
 
-func isObject(v cty.Value) bool { return usable(v) && v.Type().IsObjectType() }
+// IsObject reports whether a value is an object that is known and not null.
+func IsObject(v cty.Value) bool { return Usable(v) && v.Type().IsObjectType() }
 
 func child(v cty.Value, step string) cty.Value {
 	t := v.Type()
@@ -57,7 +59,7 @@ func child(v cty.Value, step string) cty.Value {
 func typeAt(t cty.Type, path string) (cty.Type, bool) {
 	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
 		switch {
-		case t.IsListType():
+		case t.IsListType(), t.IsSetType():
 			t = t.ElementType()
 		case t.IsObjectType() && t.HasAttribute(step):
 			t = t.AttributeType(step)
@@ -68,19 +70,19 @@ func typeAt(t cty.Type, path string) (cty.Type, bool) {
 	return t, true
 }
 
-// replaceAt returns a copy of v with a new value at a path, if v has that path.
-func replaceAt(v cty.Value, path string, replace func(cty.Value) cty.Value) cty.Value {
+// ReplaceAt returns a copy of v with a new value at a path, if v has that path.
+func ReplaceAt(v cty.Value, path string, replace func(cty.Value) cty.Value) cty.Value {
 	step, rest, _ := strings.Cut(path, ".")
 	switch i, err := strconv.Atoi(step); {
 	case path == "":
 		return replace(v)
-	case isObject(v) && v.Type().HasAttribute(step):
+	case IsObject(v) && v.Type().HasAttribute(step):
 		attributes := v.AsValueMap()
-		attributes[step] = replaceAt(attributes[step], rest, replace)
+		attributes[step] = ReplaceAt(attributes[step], rest, replace)
 		return cty.ObjectVal(attributes)
-	case usable(v) && v.Type().IsListType() && err == nil && i < v.LengthInt():
+	case Usable(v) && v.Type().IsListType() && err == nil && i < v.LengthInt():
 		elements := v.AsValueSlice()
-		elements[i] = replaceAt(elements[i], rest, replace)
+		elements[i] = ReplaceAt(elements[i], rest, replace)
 		return cty.ListVal(elements)
 	default:
 		return v
@@ -100,9 +102,9 @@ const (
 // value reads a row's attribute.
 func (s source) value(row *meaning.Row, v cty.Value) meaning.Value {
 	switch {
-	case !usable(v) && s == asState && row.Type != meaning.Block && (v.IsNull() || row.Mode == meaning.Output):
+	case !Usable(v) && s == asState && row.Type != meaning.Block && (v.IsNull() || row.Mode == meaning.Output):
 		return meaning.Value{State: meaning.Known}
-	case !usable(v):
+	case !Usable(v):
 		return unusable(v)
 	case row.Type.Scalar():
 		return ScalarFromCty(row.Type, v)
@@ -117,7 +119,7 @@ func (s source) value(row *meaning.Row, v cty.Value) meaning.Value {
 	for _, element := range v.AsValueSlice() {
 		if row.Type == meaning.Blocks {
 			items = append(items, s.fields(row, element))
-		} else if item := ScalarFromCty(meaning.String, element); item.State != meaning.Null {
+		} else if item := ScalarFromCty(meaning.String, element); item.State != meaning.Null && !row.IsFiller(item) {
 			items = append(items, item)
 		}
 	}
@@ -126,7 +128,7 @@ func (s source) value(row *meaning.Row, v cty.Value) meaning.Value {
 
 // fields reads one block's object.
 func (s source) fields(block *meaning.Row, v cty.Value) meaning.Value {
-	if !isObject(v) {
+	if !IsObject(v) {
 		return unusable(v)
 	}
 	out := meaning.Group(make([]meaning.Value, len(block.Fields)))
@@ -141,7 +143,7 @@ func (s source) fields(block *meaning.Row, v cty.Value) meaning.Value {
 
 // ScalarFromCty reads a scalar. One of another type is unknown.
 func ScalarFromCty(t meaning.Type, v cty.Value) meaning.Value {
-	if !usable(v) {
+	if !Usable(v) {
 		return unusable(v)
 	}
 	switch actual := v.Type(); {
@@ -180,17 +182,4 @@ func unusable(v cty.Value) meaning.Value {
 		return meaning.Value{}
 	}
 	return unknown
-}
-
-func scalarToCty(t meaning.Type, v meaning.Value) cty.Value {
-	switch t {
-	case meaning.Bool:
-		return cty.BoolVal(v.Bool)
-	case meaning.Int:
-		return cty.NumberIntVal(v.Int)
-	case meaning.Float:
-		return cty.NumberFloatVal(v.Float)
-	default:
-		return cty.StringVal(v.Str)
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
-	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // fromGet reads what ResourceData.Get returned for a row's attribute. The SDK
@@ -49,7 +48,7 @@ func listFromGet(row *meaning.Row, list []any) meaning.Value {
 	for _, element := range list {
 		if row.Type == meaning.Blocks {
 			items = append(items, fieldsFromGet(row, element))
-		} else if text, ok := element.(string); ok {
+		} else if text, ok := element.(string); ok && !row.IsFiller(meaning.Text(text)) {
 			items = append(items, meaning.Text(text))
 		}
 	}
@@ -105,13 +104,5 @@ func fieldsForSet(block *meaning.Row, v meaning.Value) map[string]any {
 	for i, f := range block.Fields {
 		attributes[f.Name] = ForSet(f, v.At(i))
 	}
-	return attributes
-}
-
-// RecordForSet returns the attributes of a record, as far as the schema has them.
-func (r *Reader) RecordForSet(table *topology.Resource, record topology.Record) map[string]any {
-	attributes := map[string]any{topology.UndeclaredAttribute: record.List(), topology.DefaultPoolAttribute: record.DefaultPool}
-	ours := recordSchemas(table)
-	maps.DeleteFunc(attributes, func(name string, _ any) bool { return ours[name] == nil || r.d.Get(name) == nil })
 	return attributes
 }

@@ -2,8 +2,11 @@ package sdk
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
@@ -18,8 +21,8 @@ func (r *Reader) ownerExisted(path string) bool {
 	if end < 0 {
 		return true
 	}
-	if r.ViaProtocol() {
-		return isObject(descend(r.state(), path[:end]))
+	if r.host >= Terraform {
+		return IsObject(Descend(r.state(), path[:end]))
 	}
 	dot := strings.LastIndexByte(path[:end], '.')
 	before, _ := r.d.GetChange(path[:dot+1] + "#")
@@ -30,17 +33,20 @@ func (r *Reader) ownerExisted(path string) bool {
 
 // scalarInDiff corrects a diff's new value, which is zero for an unknown or removed one too.
 func (r *Reader) scalarInDiff(row *meaning.Row, prior, after meaning.Value, path string) meaning.Value {
+	config := Descend(r.config(), path)
+	if hasSchemaDefault(row) && IsObject(r.config()) && config.Type() != cty.Bool || hasSchemaDefault(row) && r.host == Terraform && config.IsNull() {
+		return meaning.Value{} // the SDK filled it in
+	}
 	if !after.Zero() {
 		return after
 	}
-	config := descend(r.config(), path)
-	if r.ViaProtocol() && !descend(r.plan(), path).IsKnown() || !r.ViaProtocol() && !config.IsKnown() && config.Type().IsPrimitiveType() {
+	if r.host >= Terraform && !Descend(r.plan(), path).IsKnown() || r.host < Terraform && !config.IsKnown() && config.Type().IsPrimitiveType() {
 		return unknown
 	}
 	if row.Mode == meaning.Computed && row.OneOf == "" {
 		return after // the SDK plans no removal for it
 	}
-	if r.ViaProtocol() && isObject(r.config()) {
+	if r.host >= Terraform && IsObject(r.config()) {
 		if config.IsNull() {
 			return meaning.Value{}
 		}
@@ -53,15 +59,15 @@ func (r *Reader) scalarInDiff(row *meaning.Row, prior, after meaning.Value, path
 // valuesInDiff returns a block or a collection. For a block that stays, planned is
 // unknown: its children's own functions judge their diffs, so it need not be read.
 func (r *Reader) valuesInDiff(row *meaning.Row, path string) (prior, planned meaning.Value) {
-	if r.ViaProtocol() {
-		before, after := descend(r.state(), path), descend(r.plan(), path)
-		if row.Type == meaning.Block && isObject(descend(before, "0")) && isObject(descend(after, "0")) {
+	if r.host >= Terraform {
+		before, after := Descend(r.state(), path), Descend(r.plan(), path)
+		if row.Type == meaning.Block && IsObject(Descend(before, "0")) && IsObject(Descend(after, "0")) {
 			return prior, unknown
 		}
 		return asState.value(row, before), asConfig.value(row, after)
 	}
 	// A gap in a bridge's configuration is unknown too, but has no type.
-	if config := descend(r.config(), path); !config.IsMarked() && !config.IsWhollyKnown() && config.Type().IsCollectionType() {
+	if config := Descend(r.config(), path); !config.IsMarked() && !config.IsWhollyKnown() && config.Type().IsCollectionType() {
 		return prior, unknown
 	}
 	switch c := r.change(row, path); {
@@ -79,13 +85,13 @@ func (r *Reader) valuesInDiff(row *meaning.Row, path string) (prior, planned mea
 	}
 }
 
-// oneOfInDiff returns the block around path with the written members of the row's one-of.
-func (r *Reader) oneOfInDiff(row, parent *meaning.Row, path string) meaning.Value {
+// rivalsInDiff returns the block around path with the row and those of its rivals that are written.
+func (r *Reader) rivalsInDiff(row, parent *meaning.Row, path string) meaning.Value {
 	block := meaning.Group(make([]meaning.Value, len(parent.Fields)))
 	for i, f := range parent.Fields {
 		switch at := strings.TrimSuffix(path, row.Name) + f.Name; {
-		case f.OneOf != row.OneOf:
-		case isObject(r.config()):
+		case (f.OneOf == "" || f.OneOf != row.OneOf) && !slices.Contains(row.Removal.By, f.Name) && f.Name != row.Name:
+		case IsObject(r.config()):
 			block.Items[i] = r.configured(f, at)
 		case f.Name != row.Name:
 			if c := r.change(f, at); !reflect.DeepEqual(c.Prior, c.Planned) {

@@ -61,7 +61,7 @@ func withTable(own attributes, m Mount) (attributes, error) {
 
 func withParents(own attributes, m Mount, parents []string, path string) (attributes, error) {
 	if len(parents) == 0 {
-		return withSection(own, m.Top, nesting{forceNew: true, deepForceNew: m.Kind == topology.SingleBlock}, path)
+		return withSection(own, m.Top, nesting{table: m.Resource, forceNew: true, deepForceNew: m.Kind == topology.SingleBlock}, path)
 	}
 	name, at := parents[0], meaning.Join(path, parents[0])
 	if own[name] == nil {
@@ -99,7 +99,7 @@ func sectionSchema(theirs *schema.Schema, s *topology.Section, n nesting, path s
 			Type: schema.TypeList, Optional: true, Computed: true, MaxItems: maxItems(s.Row), Elem: &schema.Resource{}, Description: s.Row.Description,
 		}
 	}
-	n.forceNew = n.forceNew && !s.ListsPools()
+	n.forceNew = n.forceNew && !s.ListsPools() && s.Role != topology.DefaultPool
 	merged, err := editBlock(theirs, path, func(inner attributes) (attributes, error) { return withSection(inner, s, n, path) })
 	switch {
 	case err != nil:

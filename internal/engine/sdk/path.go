@@ -45,8 +45,30 @@ func NewMount(table *topology.Resource, parents string) (Mount, error) {
 	return Mount{table, strings.FieldsFunc(parents, func(r rune) bool { return r == '.' })}, nil
 }
 
-// occurrences returns the path of each block in which a mounted table sits.
-func (r *Reader) occurrences(m Mount) []string {
+// CheckInstalled returns an error unless a resource's type has every row of the table.
+func (m Mount) CheckInstalled(t cty.Type) error {
+	var check func(block *meaning.Row, path string) error
+	check = func(block *meaning.Row, path string) error {
+		for _, row := range block.Fields {
+			at := meaning.Join(path, row.Name)
+			if _, exists := typeAt(t, at); !exists {
+				return fmt.Errorf("the resource has no attribute %s: give container.Wrap the table that was installed", at)
+			}
+			if err := check(row, at+".0"); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var path string
+	for _, name := range m.parents {
+		path = meaning.Join(path, name+".0")
+	}
+	return check(m.Top.Row, path)
+}
+
+// Occurrences returns the path of each block in which a mounted table sits.
+func (r *Reader) Occurrences(m Mount) []string {
 	paths := []string{""}
 	for _, name := range m.parents {
 		var inner []string
@@ -113,7 +135,8 @@ func dotted(path cty.Path) string {
 	return text
 }
 
-func ctyPath(text string) cty.Path {
+// CtyPath spells a dotted path as the SDK's diagnostics take it.
+func CtyPath(text string) cty.Path {
 	var path cty.Path
 	for step := range strings.SplitSeq(text, ".") {
 		if index, err := strconv.Atoi(step); err == nil {

@@ -12,43 +12,53 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// checkPlan does the part of validation and planning that needs the state.
+// checkPlan does the part of validation and planning that needs the state, where the wrapper does not.
 func checkPlan(m Mount, resource *schema.Resource) schema.CustomizeDiffFunc {
 	return func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-		if d.Id() != "" && (len(d.GetChangedKeysPrefix("")) == 0 || replaces(resource, d)) {
+		r := NewReader(d)
+		if r.host == Wrapped || d.Id() != "" && replaces(resource, d) {
 			return nil // a replacement is planned again, as a new resource
 		}
 		var problems []error
-		r := NewReader(d)
-		for _, path := range r.occurrences(m) {
-			in := r.forPlan(m.Resource, path)
-			stage := meaning.Planning
-			if in.Config.State != meaning.Known {
-				stage = meaning.PlanningUnsure
+		for _, path := range r.Occurrences(m) {
+			in, err := r.forPlan(m.Resource, path)
+			if err == nil {
+				err = amend(in, d)
 			}
-			if in.IgnoreUnsureNodeConfig() {
-				_ = d.Clear(topology.NodeConfigAttribute) // Install has made sure that it is Computed
-			}
-			findings, forced := r.validate(in, stage), []string(nil)
-			if d.Id() != "" {
-				clearUnreadOutputs(in, d)
-				forced = forceNew(in, d)
-			}
-			for _, f := range findings {
-				// A replacement is checked again as a new resource, so the old one's state
-				// can refuse only the change that forces it.
-				if forced == nil || slices.ContainsFunc(forced, func(path string) bool { return strings.HasPrefix(path+".", f.Path+".") }) {
-					problems = append(problems, f.Err)
-				}
-			}
-			if d.Id() != "" {
-				problems = append(problems, in.CheckDefaultPool(), checkIdleNodeConfig(in, d, errors.Join(problems...) != nil))
-			} else if !r.CopiesState() {
-				problems = append(problems, in.CheckNewCluster())
-			}
+			problems = append(problems, err)
 		}
 		return errors.Join(problems...)
 	}
+}
+
+// amend brings the SDK's diff in line with what the rows mean, or refuses it.
+func amend(in *topology.Intent, d *schema.ResourceDiff) error {
+	if d.Id() == "" {
+		return in.Review().Err
+	}
+	if in.NodeConfigIsUnsure() {
+		_ = d.Clear(topology.NodeConfigAttribute) // Install has made sure that it is Computed
+	}
+	clearUnreadOutputs(in, d)
+	if in.Kind != topology.SingleBlock && hidesChange(in) {
+		_ = d.SetNewComputed(topology.RecordAttribute) // it fails only for an attribute that is not Computed
+	}
+	if len(d.GetChangedKeysPrefix("")) == 0 {
+		return nil
+	}
+	review := in.Review()
+	forceNew(review.Replaces, d)
+	// This goes by the diff, so that it covers the provider's own attributes too.
+	if keys := d.GetChangedKeysPrefix(topology.NodeConfigAttribute); in.DefaultPoolGone() && len(keys) > 0 && review.Err == nil && review.Replaces == nil {
+		return topology.EditWithoutDefaultPool(strings.TrimRight(slices.Min(keys), ".#%"))
+	}
+	return review.Err
+}
+
+// hidesChange reports whether there is something to apply for which the SDK has no diff.
+func hidesChange(in *topology.Intent) bool {
+	return in.Undeclaring() != nil || slices.ContainsFunc(in.PlannedPools(), in.Remakes) ||
+		len(in.Record.Absent) > 0 && in.Config.State == meaning.Known && !in.Copied && in.Changes(in.Root())
 }
 
 // replaces reports whether one of the provider's top-level scalars replaces the resource.
@@ -83,40 +93,16 @@ func clearUnreadOutputs(in *topology.Intent, d *schema.ResourceDiff) {
 	}
 }
 
-// checkIdleNodeConfig refuses an edit to a cluster's node_config once the default pool is
-// gone. It goes by the diff, so that it covers the provider's own attributes too.
-func checkIdleNodeConfig(in *topology.Intent, d *schema.ResourceDiff, refused bool) error {
-	site, ok := in.NodeConfig()
-	if !ok || !in.Record.DefaultPoolGone() {
-		return nil
-	}
-	if keys := d.GetChangedKeysPrefix(site.Row.Name); len(keys) > 0 && !refused {
-		return topology.EditWithoutDefaultPool(strings.TrimRight(slices.Min(keys), ".#%"))
-	}
-	return nil
-}
-
-// forceNew plans a replacement if a ForceNew row changes in meaning, in the
-// resource or in an inline pool that is found by its name. It returns those rows' paths.
-func forceNew(in *topology.Intent, d *schema.ResourceDiff) (forced []string) {
-	paths := in.Replacements(in.Root())
-	for _, pool := range in.PlannedPools() {
-		if pool.Prior.State == meaning.Known {
-			paths = append(paths, in.Replacements(pool)...)
-		}
-	}
+// forceNew plans a replacement for the rows at some paths.
+func forceNew(paths []string, d *schema.ResourceDiff) {
 	for _, path := range paths {
-		// A moved pool's value may equal the one that its position had, and then there
-		// is no key to mark. The next plan shows the change.
 		for _, key := range d.GetChangedKeysPrefix(path) {
 			// The flag on a list covers only its length, so it goes on each step down to the key.
 			for end := len(path); end <= len(key); end++ {
-				// ForceNew fails only for a step that does not change.
-				if (end == len(key) || key[end] == '.') && d.ForceNew(key[:end]) == nil {
-					forced = append(forced, path)
+				if end == len(key) || key[end] == '.' {
+					_ = d.ForceNew(key[:end]) // it fails only for a step that does not change
 				}
 			}
 		}
 	}
-	return forced
 }

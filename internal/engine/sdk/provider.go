@@ -71,8 +71,8 @@ var scalarTypes = map[reflect.Kind]meaning.Type{
 // plan newly sets counts as written.
 func (r *Reader) WrittenValue(path string, creating bool) (value any, written bool) {
 	before, planned := r.d.GetChange(path)
-	config := descend(r.config(), path)
-	if !isObject(r.config()) || config.IsMarked() || !config.IsWhollyKnown() {
+	config := Descend(r.config(), path)
+	if !IsObject(r.config()) || config.IsMarked() || !config.IsWhollyKnown() {
 		_, exists := r.d.GetOkExists(path)
 		return planned, exists && (creating || !reflect.DeepEqual(before, planned))
 	}
@@ -81,7 +81,7 @@ func (r *Reader) WrittenValue(path string, creating bool) (value any, written bo
 		return ForSet(&meaning.Row{Type: t}, v), v.State == meaning.Known
 	}
 	// A list of blocks that is left out is empty, and not null.
-	return planned, usable(config) && (!config.CanIterateElements() || config.LengthInt() > 0)
+	return planned, Usable(config) && (!config.CanIterateElements() || config.LengthInt() > 0)
 }
 
 // PoolValue is expand.PoolValue.
@@ -101,7 +101,9 @@ func (r *Reader) ByName(attribute string, creating bool) []PoolValue {
 	positions := make(map[string]int, had)
 	for i := range had {
 		name, _ := r.storedText(at(i, "name"))
-		positions[name] = i
+		if name != "" {
+			positions[name] = i
+		}
 	}
 	values := make([]PoolValue, planned)
 	for i := range values {

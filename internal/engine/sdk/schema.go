@@ -7,17 +7,9 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
-// Schema returns the schema of a table's block, or of its whole resource as a block.
-func Schema(table *topology.Resource) *schema.Schema {
-	if table.Kind == topology.SingleBlock {
-		return rowSchema(table.Block(), nesting{deepForceNew: true})
-	}
-	attributes, _ := withTable(nil, Mount{Resource: table}) // nothing can clash with an empty schema
-	return &schema.Schema{Type: schema.TypeList, Optional: true, Computed: true, MaxItems: 1, Elem: &schema.Resource{Schema: attributes}}
-}
-
 // nesting is what a row's schema depends on besides the row.
 type nesting struct {
+	table  *topology.Resource
 	parent *meaning.Row
 	// inEntries is set inside a repeated block. The SDK lines its entries up by
 	// position, so there it must neither keep values nor judge them one by one.
@@ -43,11 +35,14 @@ func rowSchema(row *meaning.Row, n nesting) *schema.Schema {
 		ForceNew:    row.ForceNew && row.Mode != meaning.Output && row.Type.Scalar() && (n.forceNew || n.deepForceNew) && !n.inEntries,
 	}
 	if row.Mode != meaning.Output && !n.inEntries {
-		s.DiffSuppressFunc = suppress(row, n.parent)
+		s.DiffSuppressFunc = suppress(n.table, row, n.parent)
+	}
+	if hasSchemaDefault(row) && !n.inEntries {
+		s.Default = true
 	}
 	switch {
 	case row.Fields != nil:
-		inner := nesting{parent: row, inEntries: n.inEntries || row.Type == meaning.Blocks, deepForceNew: n.deepForceNew}
+		inner := nesting{table: n.table, parent: row, inEntries: n.inEntries || row.Type == meaning.Blocks, deepForceNew: n.deepForceNew}
 		block := &schema.Resource{Schema: make(map[string]*schema.Schema, len(row.Fields))}
 		for _, f := range row.Fields {
 			block.Schema[f.Name] = rowSchema(f, inner)
@@ -62,6 +57,12 @@ func rowSchema(row *meaning.Row, n nesting) *schema.Schema {
 		s.ValidateDiagFunc = validateValue(row)
 	}
 	return s
+}
+
+// hasSchemaDefault is for a bool that is true unless written. The SDK takes
+// false for null, so it could not plan the removal of a false otherwise.
+func hasSchemaDefault(row *meaning.Row) bool {
+	return row.Default.Bool && (row.Mode == meaning.Optional || row.Mode == meaning.Resettable)
 }
 
 func maxItems(row *meaning.Row) int {
@@ -92,22 +93,4 @@ func valueType(row *meaning.Row) schema.ValueType {
 	default:
 		return schema.TypeList
 	}
-}
-
-// recordSchemas returns the attributes in which a resource's state has its topology.Record.
-func recordSchemas(table *topology.Resource) map[string]*schema.Schema {
-	attributes := map[string]*schema.Schema{}
-	if table.RecordsUndeclared() {
-		attributes[topology.UndeclaredAttribute] = &schema.Schema{
-			Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "What the state shows although no configuration has declared it. Leaving it out neither deletes nor clears it.",
-		}
-	}
-	if table.Kind == topology.Cluster {
-		attributes[topology.DefaultPoolAttribute] = &schema.Schema{
-			Type: schema.TypeString, Computed: true,
-			Description: "PRESENT or ABSENT: whether the pool that node_config stands for exists.",
-		}
-	}
-	return attributes
 }

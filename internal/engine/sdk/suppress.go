@@ -7,17 +7,22 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // suppress hides the diffs of a row whose planned value means what its state
 // means. The SDK calls it for every key below the row, at plan and at apply.
-func suppress(base, parent *meaning.Row) schema.SchemaDiffSuppressFunc {
+func suppress(table *topology.Resource, base, parent *meaning.Row) schema.SchemaDiffSuppressFunc {
 	return func(key, before, after string, d *schema.ResourceData) bool {
 		if d == nil || d.Id() == "" {
 			return false
 		}
 		r := NewReader(d)
 		path, below := cutKey(base, key)
+		if r.host == Wrapped {
+			// The wrapper has done the comparing, and passes on what stays as it is.
+			return base.Type.Scalar() && Descend(r.plan(), path).RawEquals(Descend(r.state(), path))
+		}
 		// Inside a new block, the plan shows everything that was written.
 		if path == "" || !r.ownerExisted(path) {
 			return false
@@ -33,19 +38,23 @@ func suppress(base, parent *meaning.Row) schema.SchemaDiffSuppressFunc {
 		if planned.State == meaning.Unknown {
 			return false
 		}
-		if row.OneOf != "" && parent != nil && (row.IsUnset(planned) || row.Type.Scalar() && planned.Zero()) {
-			i, siblings := parent.Index(row.Name), r.oneOfInDiff(row, parent, path)
+		if (row.OneOf != "" || row.Removal.By != nil) && parent != nil && (row.IsUnset(planned) || row.Type.Scalar() && planned.Zero()) {
+			i, siblings := parent.Index(row.Name), r.rivalsInDiff(row, parent, path)
 			if parent.Displaced(i, siblings) {
 				return row.IsUnset(prior)
-			} else if isObject(r.config()) && siblings.At(i).State == meaning.Null {
+			} else if IsObject(r.config()) && siblings.At(i).State == meaning.Null {
 				planned = meaning.Value{}
 			}
 		}
-		prior.Undeclared = row.Mode == meaning.Resettable && row.IsUnset(planned) && r.isUndeclared(path)
+		if row.Type.Scalar() && row.Blank(planned) && row.IsDefault(prior) {
+			return true // by far the most common diff, for which the record need not be read
+		}
+		if table.Kind != topology.SingleBlock {
+			prior = table.MarkAt(r.stored(), row, prior, path)
+		}
 		wanted := row.Propose(planned, prior)
 		// With a count of 0, the plan would show GKE's entries as removed although they stay.
-		// A Computed map is exempt, since released scenario files record that plan for labels.
-		if row.Type == meaning.Map && below == "%" && row.Mode != meaning.Computed && len(planned.Items) == 0 && len(wanted.Items) > 0 {
+		if row.Type == meaning.Map && below == "%" && len(planned.Items) == 0 && len(wanted.Items) > 0 {
 			return true
 		}
 		if row.Type == meaning.Map && below != "%" {
@@ -62,7 +71,7 @@ func suppress(base, parent *meaning.Row) schema.SchemaDiffSuppressFunc {
 // leaves out an empty list of blocks, but a bridge may pass it.
 func suppressOmitted(section *meaning.Row) schema.SchemaDiffSuppressFunc {
 	return func(key, _, _ string, d *schema.ResourceData) bool {
-		if d == nil || d.Id() == "" || NewReader(d).ViaProtocol() {
+		if d == nil || d.Id() == "" || NewReader(d).host >= Terraform {
 			return false
 		}
 		before, _, found := strings.Cut("."+key, "."+section.Name+".")

@@ -17,10 +17,14 @@ func validateValue(row *meaning.Row) schema.SchemaValidateDiagFunc {
 	if row.Mode == meaning.Output || row.Allowed() == "" && row.Check.Keys == nil {
 		return nil
 	}
+	list := row
 	if row.Type == meaning.Strings {
 		row = &meaning.Row{Name: row.Name, Type: meaning.String, Check: row.Check, Sensitive: row.Sensitive}
 	}
 	return func(raw any, path cty.Path) (diags diag.Diagnostics) {
+		if list.IsFiller(fromGet(row, raw)) {
+			return nil
+		}
 		for _, violation := range row.Violations(fromGet(row, raw), dotted(path)) {
 			diags = append(diags, diag.Diagnostic{Severity: diag.Error, Summary: "Invalid " + row.Name, Detail: violation + ".", AttributePath: path})
 		}
@@ -31,13 +35,13 @@ func validateValue(row *meaning.Row) schema.SchemaValidateDiagFunc {
 // validateConfig runs the rules that need nothing but the configuration.
 func validateConfig(m Mount) schema.ValidateRawResourceConfigFunc {
 	return func(_ context.Context, req schema.ValidateResourceConfigFuncRequest, resp *schema.ValidateResourceConfigFuncResponse) {
-		r := newRawReader(req.RawConfig, cty.NilVal, cty.NilVal)
-		for _, path := range r.occurrences(m) {
+		r := NewRawReader(req.RawConfig, cty.NilVal, Message{})
+		for _, path := range r.Occurrences(m) {
 			config := r.configuredFields(m.Top.Row, path)
 			in := r.newIntent(m.Resource, path, meaning.Change{Config: config, Planned: config})
-			for _, f := range r.validate(in, meaning.Validating) {
+			for _, f := range in.Validate(meaning.Validating) {
 				// Terraform may point at an enclosing block, so the text has the path too.
-				d := diag.Diagnostic{Severity: diag.Error, Summary: "Invalid " + f.Name, Detail: f.Err.Error() + ".", AttributePath: ctyPath(f.Path)}
+				d := diag.Diagnostic{Severity: diag.Error, Summary: "Invalid " + f.Name, Detail: f.Err.Error() + ".", AttributePath: CtyPath(f.Path)}
 				if f.Warn {
 					d.Severity, d.Summary = diag.Warning, "Check "+f.Name
 				}
@@ -47,18 +51,10 @@ func validateConfig(m Mount) schema.ValidateRawResourceConfigFunc {
 	}
 }
 
-// validate checks each written site in its own surroundings.
-func (r *Reader) validate(in *topology.Intent, stage meaning.Stage) []meaning.Finding {
-	v := meaning.Validator{Stage: stage, Undecided: r.takeMetUnknown}
-	for site := range in.Root().All() {
-		if stage == meaning.PlanningUnsure {
-			site.Config = site.Planned
-		}
-		where := in.Where(site.Path)
-		v.Block(meaning.Scope{Row: site.Row.In(where), Config: site.Config, Prior: site.Prior, Where: where}, site.Path, site.IsSection)
-		if err := site.CheckAliases(); err != nil && stage == meaning.Planning {
-			v.Findings = append(v.Findings, meaning.Finding{Err: err})
-		}
+// Warnings spells notices as the SDK's diagnostics.
+func Warnings(notices ...topology.Notice) (diags diag.Diagnostics) {
+	for _, n := range notices {
+		diags = append(diags, diag.Diagnostic{Severity: diag.Warning, Summary: n.Summary, Detail: n.Detail})
 	}
-	return v.Findings
+	return diags
 }

@@ -51,7 +51,7 @@ func (r *Reader) written(row *meaning.Row, config meaning.Value, path string) me
 		return r.writtenFields(row, config, path+".0")
 	case !config.WhollyKnown():
 		return r.infer(row, r.change(row, path), path)
-	case row.Fields != nil && row.IsUnset(config) && r.count(path) > 0 && !r.ViaProtocol():
+	case row.Fields != nil && row.IsUnset(config) && r.count(path) > 0 && r.host < Terraform:
 		// Either the block is a neighbour's, or a bridge left it out of config.
 		if c := r.change(row, path); c.Prior.State == meaning.Null || !row.Same(c.Prior, c.Planned) {
 			return r.infer(row, c, path)
@@ -75,7 +75,7 @@ func (r *Reader) writtenFields(block *meaning.Row, config meaning.Value, path st
 // kept if unwritten, and that the state already had at this position, counts as
 // unwritten: it may be a neighbour's. If it was written, the next plan shows it.
 func (r *Reader) infer(row *meaning.Row, c meaning.Change, path string) meaning.Value {
-	kept := row.Mode == meaning.Computed && row.Type != meaning.Block || row.Mode == meaning.Resettable && r.isUndeclared(path)
+	kept := row.Mode == meaning.Computed && row.Type != meaning.Block || row.Mode != meaning.Computed && row.Type != meaning.Block && r.isUndeclared(path)
 	switch {
 	case row.Mode == meaning.Output, kept && c.Prior.State == meaning.Known && row.Same(c.Prior, c.Planned):
 		return meaning.Value{}

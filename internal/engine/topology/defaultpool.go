@@ -3,6 +3,7 @@ package topology
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
@@ -12,6 +13,55 @@ const DefaultPoolName = "default-pool"
 
 // NodeConfigAttribute is the name of that block, and its ID.
 const NodeConfigAttribute = "node_config"
+
+// RemoveDefaultPoolAttribute is the provider's flag for deleting the default pool.
+const RemoveDefaultPoolAttribute = "remove_default_node_pool"
+
+// DefaultPoolAttribute holds a cluster's DefaultPoolStatus.
+const DefaultPoolAttribute = "default_pool_status"
+
+// DefaultPoolStatus says whether a cluster's node_config stands for any pool. It is
+// empty until the library has read the cluster. The values are part of the stored format.
+type DefaultPoolStatus string
+
+// The statuses.
+const (
+	DefaultPoolPresent DefaultPoolStatus = "PRESENT"
+	DefaultPoolAbsent  DefaultPoolStatus = "ABSENT"
+)
+
+// ReadDefaultPoolStatus returns the status in a prior state. One that has none lists
+// every pool, if any: a create, an import and skip_node_pool_refresh have an empty list.
+func ReadDefaultPoolStatus(stored func(path string) (string, bool)) DefaultPoolStatus {
+	status, installed := stored(DefaultPoolAttribute)
+	for i := 0; installed && status == ""; i++ {
+		if name, _ := stored(PoolsAttribute + "." + strconv.Itoa(i) + ".name"); name == DefaultPoolName || name == "" && i == 0 {
+			break
+		} else if name == "" {
+			return DefaultPoolAbsent
+		}
+	}
+	return DefaultPoolStatus(status)
+}
+
+// DefaultPoolGone reports whether a read has found the default pool gone.
+func (in *Intent) DefaultPoolGone() bool { return in.DefaultPool == DefaultPoolAbsent }
+
+// ChangesDefaultPool reports whether a node_pool block makes or deletes the default pool, or may.
+func (in *Intent) ChangesDefaultPool() bool {
+	deleted, _ := in.Departures()
+	pool, written := in.DefaultPoolBlock()
+	return slices.Contains(deleted, DefaultPoolName) || written && pool.Prior.State != meaning.Known ||
+		in.awaitsName() || in.Config.At(in.child(Pools)).State == meaning.Unknown
+}
+
+// NextDefaultPool returns the status for the state that a read is about to write.
+func (in *Intent) NextDefaultPool(held *Held) DefaultPoolStatus {
+	if in.hasDefaultPool(held) {
+		return DefaultPoolPresent
+	}
+	return DefaultPoolAbsent
+}
 
 // NodeConfig returns the site of a cluster's node_config, if the table has it.
 func (in *Intent) NodeConfig() (Site, bool) {
@@ -36,13 +86,6 @@ func (in *Intent) DefaultPoolBlock() (Site, bool) {
 	return pools[i], true
 }
 
-// NodeConfigIsIdle reports whether removing the cluster's node_config says nothing
-// about the default pool: because that is gone, or has a block of its own.
-func (in *Intent) NodeConfigIsIdle() bool {
-	_, hasBlock := in.DefaultPoolBlock()
-	return hasBlock || in.Record.DefaultPoolGone()
-}
-
 // NodeConfigIsLive reports whether the cluster's node_config stands for a pool
 // that can be read and updated. Autopilot drops its first pool whenever it likes.
 func (in *Intent) NodeConfigIsLive(held *Held) bool {
@@ -53,27 +96,28 @@ func (in *Intent) NodeConfigIsLive(held *Held) bool {
 // has gone, a new pool of its name is someone else's, unless a block made it.
 func (in *Intent) hasDefaultPool(held *Held) bool {
 	listed := slices.ContainsFunc(in.PlannedPools(), func(s Site) bool { return s.Pool == DefaultPoolName && s.Role == Pools })
-	return held.HasPool(DefaultPoolName) && (listed || in.Record.DefaultPool != defaultPoolAbsent)
+	return held.HasPool(DefaultPoolName) && (listed || !in.DefaultPoolGone())
 }
 
-// NodeConfigIsUnsure reports whether the state's node_config may show some other
-// pool: after an import, or in a state that has no record. If the default pool is
-// gone, nothing then tells an edit of the block from a file that has not changed.
+// NodeConfigIsUnsure reports whether the state's node_config may show some other pool,
+// because the default pool had gone before an import or an upgrade. Nothing then tells
+// an edit of the block from a file that has not changed.
 func (in *Intent) NodeConfigIsUnsure() bool {
-	return in.Record.DefaultPool == "" || in.Record.DefaultPoolGone() && in.Record.Undeclared[NodeConfigAttribute]
+	return in.child(DefaultPool) >= 0 && in.DefaultPoolGone() && in.Record.Unsure
 }
 
-// IgnoreUnsureNodeConfig takes such a node_config for unwritten, and reports whether it did.
-func (in *Intent) IgnoreUnsureNodeConfig() bool {
-	i := in.child(DefaultPool)
-	if i < 0 || !in.Record.DefaultPoolGone() || !in.NodeConfigIsUnsure() {
-		return false
+// IgnoreUnsureNodeConfig takes such a node_config for unwritten.
+func (in *Intent) IgnoreUnsureNodeConfig() {
+	site, _ := in.NodeConfig()
+	if !in.NodeConfigIsUnsure() {
+		return
 	}
+	i := in.child(DefaultPool)
+	in.ignoredNodeConfig = site.Config.State == meaning.Known && in.Changes(site)
 	in.Planned = in.Top.Row.With(in.Planned, []int{i}, in.Prior.At(i))
 	if in.Config.State == meaning.Known {
 		in.Config = in.Top.Row.With(in.Config, []int{i}, meaning.Value{})
 	}
-	return true
 }
 
 // EditWithoutDefaultPool is the error for a change to a node_config that stands for no pool.
@@ -127,12 +171,16 @@ func disagree(row *meaning.Row, a, b meaning.Change) bool {
 		})
 	}
 	undoes := func(first, second meaning.Change) bool {
-		after := row.Propose(first.Config, first.Prior)
-		// A value that the second block never wrote stays undeclared to it.
-		after.Undeclared = second.Prior.Undeclared || row.Mode == meaning.Resettable && row.IsDefault(second.Prior)
-		after = row.Propose(second.Config, after)
-		after.Undeclared = first.Prior.Undeclared || row.Mode == meaning.Resettable && row.IsDefault(first.Prior)
+		after := row.Propose(second.Config, withClaims(row, row.Propose(first.Config, first.Prior), second.Config))
+		after = withClaims(row, after, first.Config)
 		return row.Changed(meaning.Change{Prior: after, Planned: row.Propose(first.Config, after)})
 	}
 	return undoes(a, b) && undoes(b, a)
+}
+
+// withClaims returns a value as a prior one in which only what config writes is declared.
+func withClaims(row *meaning.Row, v, config meaning.Value) meaning.Value {
+	written := IDs{}
+	written.addWritten(row, meaning.Change{Config: config}, row.Name)
+	return Claims{Record: Record{Written: written}}.Mark(row, v.Clone(), config, row.Name)
 }

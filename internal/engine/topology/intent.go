@@ -1,6 +1,8 @@
 package topology
 
 import (
+	"slices"
+
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
@@ -11,34 +13,96 @@ import (
 type Intent struct {
 	*Resource
 	meaning.Change
-	Record Record
+	Claims
+	// DefaultPool is what the state says of the pool that a cluster's node_config stands for.
+	DefaultPool DefaultPoolStatus
 	// Moved has the planned pools whose position another pool, or none, had before.
-	Moved map[string]bool
+	Moved IDs
 	// Path is where the table sits, if that is not the top of the resource.
 	Path string
 	// Where evaluates places for the site at a Terraform path.
 	Where func(path string) meaning.Where
+	// Undecided reports whether, since it was last called, Where has met a value that is not known yet.
+	Undecided func() bool
 
-	// neighbours has, for each moved pool, the prior state of its position.
-	neighbours map[string]meaning.Value
+	// Applying is set in a create or an update, and Creating in a create.
+	Applying, Creating bool
+	// Trusted means that a default in Config was written by a person. A bridge may have copied it from the state.
+	Trusted bool
+	// Warned means that the plan has shown the notices, so an apply need not.
+	Warned bool
+
+	ignoredNodeConfig bool
 }
 
 // Root returns the site of the resource itself.
-func (in *Intent) Root() Site { return Site{Section: in.Top, Change: in.Change, Path: in.Path} }
+func (in *Intent) Root() Site {
+	return Site{Section: in.Top, Change: in.Change, Path: in.Path, ID: MountID(in.Path)}
+}
 
-// Propose sets Planned from Config and Prior, as a plan would.
-func (in *Intent) Propose() {
-	in.Planned = in.Top.Row.In(in.Where(in.Path)).ProposeFields(in.Config, in.Prior)
+// Mark sets the claims on the prior values outside inline pools. [Intent.AlignPools] does so inside.
+func (in *Intent) Mark() { in.mark(in.Root(), in.Claims) }
+
+// Propose sets Planned from Config and Prior, as a plan would. Names has the
+// name of the pool that each node_pool block stands for.
+func (in *Intent) Propose(names []meaning.Value) {
+	in.Mark()
+	in.Planned = in.propose(in.Root())
 	if i := in.child(Pools, ProviderPools); i >= 0 && in.Planned.State == meaning.Known {
-		in.Planned.Items[i] = in.Config.At(i)
+		pools, row := make([]meaning.Value, len(names)), in.Top.Row.Fields[i]
+		for j, name := range names {
+			pools[j] = row.With(meaning.Value{}, row.Key, name)
+		}
+		if in.Planned.Items[i] = meaning.Group(pools); names == nil && in.Config.At(i).State == meaning.Unknown {
+			in.Planned.Items[i] = in.Config.At(i)
+		}
 	}
 	in.AlignPools(func(pool Site, _ bool) meaning.Value {
-		if pool.Config.State == meaning.Null {
+		switch name := pool.Planned.At(pool.Row.Key[0]); {
+		case pool.Config.State != meaning.Known && pool.Prior.State == meaning.Known:
 			return pool.Prior
+		case pool.Prior.State != meaning.Known:
+			return pool.Row.With(pool.Config, pool.Row.Key, name)
+		default:
+			return pool.Row.With(in.propose(pool), pool.Row.Key, name)
 		}
-		return pool.Row.In(in.Where(pool.Path)).ProposeFields(pool.Config, pool.Prior)
 	})
 }
+
+// ProposePool returns what a written pool asks for.
+func (in *Intent) ProposePool(pool Site) meaning.Value { return in.propose(pool) }
+
+// propose works site by site, since the same row can mean something else in each.
+func (in *Intent) propose(site Site) meaning.Value {
+	row := site.Row.In(in.Where(site.Path))
+	switch {
+	case site.Config.State == meaning.Unknown, site.Prior.State == meaning.Null && !in.exists():
+		// A new object is sent all that is written, even what would be no change to an old one.
+		return site.Config.Clone()
+	case site.Config.State == meaning.Null && site.Prior.Claim != meaning.Declared:
+		return site.Prior
+	}
+	var planned meaning.Value
+	if site.Config.State == meaning.Null {
+		planned = row.Undo(site.Prior)
+	} else {
+		rows := meaning.Group(slices.Clone(site.Config.Items))
+		for i := range rows.Items {
+			if site.IsSection(i) {
+				rows.Items[i] = meaning.Value{State: meaning.Unknown}
+			}
+		}
+		planned = row.ProposeFields(rows, site.Prior)
+	}
+	for i := range planned.Items {
+		if site.IsSection(i) && !site.Sections[i].ListsPools() {
+			planned.Items[i] = in.propose(site.Child(i))
+		}
+	}
+	return planned
+}
+
+func (in *Intent) exists() bool { return in.Prior.State == meaning.Known }
 
 // AlignPools gives each planned pool its own prior state, found by name, and
 // asks replan for its planned value. A plan by position gives a pool that moved
@@ -50,82 +114,43 @@ func (in *Intent) AlignPools(replan func(pool Site, moved bool) meaning.Value) {
 	}
 	section, list := in.Top.Sections[i], in.At(i)
 	row := section.Row
+	stored := list.Prior.Without(func(pool meaning.Value) bool { return row.Identity(pool) == "" })
 	if len(list.Planned.Items) == 0 {
 		// Leaving out every block keeps the pools, as for any Computed block.
-		list.Planned = list.Prior.Clone()
+		list.Planned = stored.Clone()
 	}
-	leaving := row.ByIdentity(list.Prior)
+	leaving := row.ByIdentity(stored)
 	var prior, planned, config []meaning.Value
-	in.Moved, in.neighbours = map[string]bool{}, map[string]meaning.Value{}
+	in.Moved = IDs{}
 	for j := range list.Planned.Items {
 		c := list.At(j)
 		name := row.Identity(c.Planned)
-		if c.Planned.At(row.Key[0]).State == meaning.Null {
-			name = row.Identity(c.Prior) // the provider made the name up
-		}
 		// A bridge's configuration may be short, and ignore_changes can keep another list in the plan.
 		if written := row.Identity(c.Config); len(list.Config.Items) > 0 && (j >= len(list.Config.Items) || written != "" && written != name) {
 			c.Config = meaning.Value{State: meaning.Unknown}
 		}
-		moved := c.Prior.State != meaning.Known || row.Identity(c.Prior) != name
+		remade := in.Record.Broken[name] && c.Config.State == meaning.Known
+		moved := remade || c.Prior.State != meaning.Known || name == "" || row.Identity(c.Prior) != name
 		if moved {
-			in.neighbours[name] = c.Prior
 			c.Prior, in.Moved[name] = leaving[name], true
 		}
-		delete(leaving, name)
-		prior, config = append(prior, c.Prior), append(config, c.Config)
-		planned = append(planned, replan(section.PoolSite(j, name, c), moved))
+		if delete(leaving, name); remade {
+			c.Prior = meaning.Value{}
+		}
+		pool := section.PoolSite(j, name, c)
+		in.markPool(pool)
+		prior, config, planned = append(prior, c.Prior), append(config, c.Config), append(planned, replan(pool, moved))
 	}
-	for _, pool := range list.Prior.Items {
+	for _, pool := range stored.Items {
 		if _, leaves := leaving[row.Identity(pool)]; leaves {
 			prior = append(prior, pool)
 		}
 	}
 	in.Planned.Items[i] = meaning.Group(planned)
-	if in.Prior.State == meaning.Known {
+	if in.exists() {
 		in.Prior.Items[i] = meaning.Group(prior)
 	}
 	if len(list.Config.Items) > 0 {
 		in.Config.Items[i] = meaning.Group(config)
 	}
-}
-
-// ForgetLegacyEntries handles state from before upstream 5.0, which lists every
-// taint as declared and has no effective_taints. Since it cannot say which were
-// written, none counts as declared, and so none can be deleted.
-func (in *Intent) ForgetLegacyEntries() {
-	for site := range in.Root().All() {
-		if site.Role == DefaultPool && in.Record.DefaultPoolGone() {
-			continue // no pool was read, so an empty effective_taints says nothing of the state's age
-		}
-		for i, row := range site.Row.Fields {
-			c := site.At(i)
-			if row.Entries.AllIn == "" || len(c.Prior.Items) == 0 || len(site.Prior.At(site.Row.Index(row.Entries.AllIn)).Items) > 0 {
-				continue
-			}
-			if !row.IsSet(c.Config) && row.Same(c.Prior, c.Planned) {
-				site.Planned.Items[i] = meaning.Value{}
-			}
-			site.Prior.Items[i] = meaning.Value{}
-		}
-	}
-}
-
-// Replacements lists the paths of the ForceNew rows that change in the resource
-// or in one inline pool. Those of a cluster leave out its inline pools.
-func (in *Intent) Replacements(top Site) []string {
-	var paths []string
-	for site := range top.All() {
-		if site.InPool && site.Role != DefaultPool && !top.InPool {
-			continue
-		}
-		for i, row := range site.Rows(in.Where(site.Path)) {
-			c := site.At(i)
-			if site.Config.State == meaning.Known && !c.Config.WhollyKnown() {
-				c.Planned = c.Config // a plan shows unknown values as zeros
-			}
-			paths = append(paths, row.Replacements(c, meaning.Join(site.Path, row.Name))...)
-		}
-	}
-	return paths
 }

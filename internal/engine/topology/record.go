@@ -1,182 +1,121 @@
 package topology
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
 
 // The names and values here are part of the stored format.
 const (
-	// UndeclaredAttribute lists the IDs of what the state shows though no
-	// configuration has declared it: inline pools, and values of Resettable rows.
-	UndeclaredAttribute = "undeclared"
-	// DefaultPoolAttribute says whether a cluster's node_config stands for any pool.
-	DefaultPoolAttribute = "default_pool_status"
-
-	defaultPoolPresent = "PRESENT"
-	defaultPoolAbsent  = "ABSENT"
-
-	// PoolsAttribute is a cluster's list of pools. As an ID, it stands for every pool.
+	// RecordAttribute holds the Record as JSON, or InPrivateState under the server wrapper.
+	RecordAttribute = "written"
+	// InPrivateState is what RecordAttribute shows while the wrapper keeps the record.
+	InPrivateState = "in private state"
+	// PoolsAttribute is a cluster's list of pools.
 	PoolsAttribute = "node_pool"
+
+	recordFormat = 3
 )
 
-// Record is what the library keeps in a resource's state beside the rows.
+// Record is the one record of what was written for a resource. Its IDs are dotted
+// names, such as "node_pool[web].node_config.tags". One may end in "[KEY]" for an
+// entry of a collection, or in "=ALIAS" for an alias that was sent.
 type Record struct {
-	Undeclared map[string]bool
-	// DefaultPool is empty until the library has read the cluster.
-	DefaultPool string
-	// unlisted stands in until then: the state is upstream's, and lists no default pool.
-	unlisted bool
+	Format int `json:"format,omitempty"`
+	// Written has the rows and inline pools that the last apply had in its configuration.
+	Written IDs `json:"written,omitempty"`
+	// Attempted has what a failed update was changing. Each joins Written once GKE is seen to have taken it.
+	Attempted IDs `json:"attempted,omitempty"`
+	// Absent has the rows that GKE lacks and the state shows as zero, so that a written zero is a change.
+	Absent IDs `json:"absent,omitempty"`
+	// Unproven has the pools that this resource made and has never seen working.
+	// Broken has those of them that were in an error state when they were last seen.
+	Unproven IDs `json:"unproven,omitempty"`
+	Broken   IDs `json:"broken,omitempty"`
+	// Began says how the record began, until an apply has written it anew.
+	Began Beginning `json:"began,omitempty"`
+	// MadeDefaultPool says that the pool named default-pool came with this resource's own create.
+	MadeDefaultPool bool `json:"made_default_pool,omitempty"`
+	// Unsure says that the cluster's node_config was never read from its default pool, and may show another.
+	Unsure bool `json:"unsure,omitempty"`
+	// Failures counts the updates that have failed since the last that did not.
+	Failures int `json:"failures,omitempty"`
 }
 
-// RecordsUndeclared reports whether the resource needs UndeclaredAttribute.
-func (r *Resource) RecordsUndeclared() bool {
-	return r.Kind == Cluster || r.Kind == NodePool && r.Top.Row.Any(func(row *meaning.Row) bool { return row.Mode == meaning.Resettable })
+// Beginning is where a record came from that no apply has written.
+type Beginning string
+
+// The beginnings.
+const (
+	Imported Beginning = "import"
+	Upgraded Beginning = "upgrade"
+)
+
+// Current reports whether the record is one of today's format, and not an older one or none.
+func (r Record) Current() bool { return r.Format >= recordFormat }
+
+// String returns the record as RecordAttribute holds it.
+func (r Record) String() string {
+	text, _ := json.Marshal(r) // strings and numbers always encode
+	return string(text)
 }
 
-// formatOneMarkers tell the library's first state format, which has no Record, from
-// upstream's state. Format 1 holds GKE's default in each, where upstream holds "" or
-// has no such attribute.
-var formatOneMarkers = []string{
-	"node_config.0.kubelet_config.0.container_log_max_size",
-	"node_config.0.kubelet_config.0.container_log_monitor_interval",
-	"node_config.0.kubelet_config.0.cpu_cfs_quota_period",
-	"node_config.0.kubelet_config.0.image_minimum_gc_age",
-	"cluster_autoscaling.0.autopilot_general_profile",
-	"cluster_autoscaling.0.auto_provisioning_defaults.0.disk_type",
-}
-
-// ReadRecord returns the record of a prior state. Stored gives one of its
-// strings, and whether the schema has that attribute.
-//
-// Without a record, a cluster's pools are declared only in format 1. Upstream
-// lists every pool, those that have a resource of their own too.
-func (r *Resource) ReadRecord(undeclared []string, stored func(path string) (string, bool)) Record {
-	record := Record{Undeclared: make(map[string]bool, len(undeclared))}
-	for _, id := range undeclared {
-		record.Undeclared[id] = true
+// Clone returns a copy of today's format that can be edited.
+func (r Record) Clone() Record {
+	r.Format = recordFormat
+	for _, ids := range []*IDs{&r.Written, &r.Attempted, &r.Absent, &r.Unproven, &r.Broken} {
+		copied := make(IDs, len(*ids))
+		maps.Copy(copied, *ids)
+		*ids = copied
 	}
-	if r.Kind != Cluster {
-		return record
-	}
-	var installed bool
-	if record.DefaultPool, installed = stored(DefaultPoolAttribute); !installed || record.DefaultPool == "" && !isFormatOne(stored) {
-		record.Undeclared[PoolsAttribute] = true
-		record.unlisted = installed && lacksDefaultPool(stored)
-	}
-	return record
+	return r
 }
 
-// lacksDefaultPool is for a state that lists every pool. Its node_config then
-// shows some other pool, which is no reason to replace the cluster. An empty list
-// says nothing: a create, an import and skip_node_pool_refresh all have one.
-func lacksDefaultPool(stored func(path string) (string, bool)) bool {
-	for i := 0; ; i++ {
-		if name, _ := stored(PoolsAttribute + "." + strconv.Itoa(i) + ".name"); name == "" || name == DefaultPoolName {
-			return name == "" && i > 0
-		}
+// KeepPools drops all that the record says of any inline pool but these.
+func (r Record) KeepPools(names []string) {
+	kept := make(IDs, len(names))
+	for _, name := range names {
+		kept[name] = true
 	}
-}
-
-func isFormatOne(stored func(path string) (string, bool)) (found bool) {
-	for _, path := range formatOneMarkers {
-		value, exists := stored(path)
-		if exists && value == "" {
-			return false
-		}
-		found = found || exists
+	for _, ids := range []IDs{r.Written, r.Attempted, r.Absent} {
+		maps.DeleteFunc(ids, func(id string, _ bool) bool {
+			rest, inPool := strings.CutPrefix(id, PoolsAttribute+"[")
+			name, _, _ := strings.Cut(rest, "]")
+			return inPool && !kept[name]
+		})
 	}
-	return found
-}
-
-// List returns the value of UndeclaredAttribute.
-func (r Record) List() []string { return slices.Sorted(maps.Keys(r.Undeclared)) }
-
-// DefaultPoolGone reports whether a read has found the default pool gone.
-func (r Record) DefaultPoolGone() bool { return r.DefaultPool == defaultPoolAbsent || r.unlisted }
-
-func (r Record) declaresPool(name string) bool {
-	return !r.Undeclared[PoolsAttribute] && !r.Undeclared[PoolID(name)]
-}
-
-// MarkUndeclared sets Undeclared on the prior values that the record lists.
-func (in *Intent) MarkUndeclared() {
-	if len(in.Record.Undeclared) == 0 {
-		return
-	}
-	for site := range (Site{Section: in.Top, Change: meaning.Change{Planned: in.Prior}}).All() {
-		in.Record.mark(site.Row, site.Planned, site.ID, site.IsSection)
+	for _, pools := range []IDs{r.Unproven, r.Broken} {
+		maps.DeleteFunc(pools, func(name string, _ bool) bool { return !kept[name] })
 	}
 }
 
-func (r Record) mark(block *meaning.Row, prior meaning.Value, id string, skip func(int) bool) {
-	for i := range prior.Items {
-		row, at := block.Fields[i], meaning.Join(id, block.Fields[i].Name)
-		if skip != nil && skip(i) {
-			continue
-		}
-		prior.Items[i].Undeclared = row.Mode == meaning.Resettable && r.Undeclared[at]
-		if row.Type == meaning.Block {
-			r.mark(row, prior.Items[i], at, nil)
-		}
+// IDs is a set, which is stored as a sorted list.
+type IDs map[string]bool
+
+// MarshalJSON implements [json.Marshaler].
+func (ids IDs) MarshalJSON() ([]byte, error) { return json.Marshal(slices.Sorted(maps.Keys(ids))) }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (ids *IDs) UnmarshalJSON(text []byte) error {
+	var list []string
+	err := json.Unmarshal(text, &list)
+	*ids = make(IDs, len(list))
+	for _, id := range list {
+		(*ids)[id] = true
+	}
+	return err
+}
+
+func (ids IDs) set(id string, member bool) {
+	if member {
+		ids[id] = true
+	} else {
+		delete(ids, id)
 	}
 }
 
-// NextRecord starts the record of the state that a read is about to write.
-func (in *Intent) NextRecord(held *Held) Record {
-	next := Record{Undeclared: map[string]bool{}}
-	if in.Kind != Cluster {
-		return next
-	}
-	if next.DefaultPool = defaultPoolAbsent; in.hasDefaultPool(held) {
-		next.DefaultPool = defaultPoolPresent
-	}
-	if in.child(Pools) < 0 {
-		// The provider lists whichever pools it likes, which a later table must not take for declared.
-		next.Undeclared[PoolsAttribute] = true
-	}
-	return next
-}
+func entryID(row, key string) string { return row + "[" + key + "]" }
 
-// RecordPool records whether a pool that the state will list is declared.
-func (in *Intent) RecordPool(next Record, pool Site) {
-	// Without a raw configuration, only a change to the list shows that it is written.
-	written := pool.Config.State == meaning.Known ||
-		pool.Config.State == meaning.Unknown && pool.Planned.State == meaning.Known && (len(in.Moved) > 0 || len(in.leaving()) > 0)
-	if pool.Role == Pools && !written && (pool.Prior.State != meaning.Known || !in.Record.declaresPool(pool.Pool)) {
-		next.Undeclared[pool.ID] = true
-	}
-}
-
-// KeepUndeclared copies a site's undeclared rows from the prior record to the next,
-// for a site whose state stays as it is.
-func (in *Intent) KeepUndeclared(next Record, site Site) {
-	for id := range in.Record.Undeclared {
-		if strings.HasPrefix(id, site.ID+".") {
-			next.Undeclared[id] = true
-		}
-	}
-}
-
-// RecordValues records the Resettable rows, at or below row, for which GKE holds
-// a value that no configuration has written.
-func (r Record) RecordValues(row *meaning.Row, held meaning.Value, c meaning.Change, id string) {
-	if held.State != meaning.Known {
-		return
-	}
-	if row.Mode == meaning.Resettable && !row.IsDefault(held) {
-		written := row.IsSet(c.Config) || c.Config.State == meaning.Unknown && row.IsSet(c.Planned) && row.Changed(c)
-		if !written && (c.Prior.Undeclared || row.IsDefault(c.Planned)) {
-			r.Undeclared[id] = true
-		}
-	}
-	if row.Type == meaning.Block {
-		for i, f := range row.Fields {
-			r.RecordValues(f, held.At(i), c.At(i), meaning.Join(id, f.Name))
-		}
-	}
-}
+func aliasID(row, alias string) string { return row + "=" + alias }

@@ -105,8 +105,11 @@ func NewHandle(r *Resource) Handle { return Handle{r} }
 
 func (h Handle) compiled() *Resource { return h.resource }
 
-// Of returns the compiled form of a container.Table.
-func Of(table interface{ compiled() *Resource }) (*Resource, error) {
+// Table is container.Table.
+type Table interface{ compiled() *Resource }
+
+// Of returns the compiled form of a table.
+func Of(table Table) (*Resource, error) {
 	if table.compiled() == nil {
 		return nil, errors.New("the container.Table is empty: start from container.NodePool or another constructor")
 	}

@@ -2,6 +2,7 @@ package topology
 
 import (
 	"iter"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,11 @@ func (s *Section) PoolSite(j int, name string, c meaning.Change) Site {
 
 // PoolID returns the ID of an inline pool's site.
 func PoolID(name string) string { return PoolsAttribute + "[" + name + "]" }
+
+var position = regexp.MustCompile(`\.([0-9]+)`)
+
+// MountID returns the ID of the provider's block in which a table sits: "spec[0]" for "spec.0".
+func MountID(path string) string { return position.ReplaceAllString(path, "[$1]") }
 
 // IDOf returns the ID of the row that the prior state has at a Terraform path.
 func IDOf(path string, stored func(path string) (string, bool)) string {

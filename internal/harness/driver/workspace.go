@@ -106,6 +106,10 @@ func (w *Workspace) Load(ctx context.Context, stateFile []byte) error {
 // is not nil even with an error: it has what was found up to then.
 func (w *Workspace) Plan(ctx context.Context, module *tfconfig.Module) (*Plan, error) {
 	p := &Plan{module: module, state: maps.Clone(w.State)}
+	// Terraform starts a provider anew for each run.
+	if server, ok := w.Provider.server.(interface{ NewRun() }); ok {
+		server.NewRun()
+	}
 	if err := w.refresh(ctx, p); err != nil {
 		return p, err
 	}

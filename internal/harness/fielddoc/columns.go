@@ -27,7 +27,7 @@ func tableLine(row container.Row, resource string) string {
 	if row.Deprecated != "" {
 		meaning += " Deprecated: " + row.Deprecated
 	}
-	cells := []string{name, api, typeName(row), row.Allowed, absent(row), removal(row), change(row, resource), meaning}
+	cells := []string{name, api, typeName(row), row.Allowed, absent(row), removal(row, resource), change(row, resource), meaning}
 	return strings.ReplaceAll("| "+strings.Join(cells, " | ")+" |\n", "*", `\*`)
 }
 
@@ -56,12 +56,24 @@ func absent(row container.Row) string {
 	return cmp.Or(row.Absent, "unset")
 }
 
-var removals = map[container.Mode]string{
-	container.Optional: "resets", container.Resettable: "resets if written", container.Computed: "keeps",
-	container.Required: "required", container.Output: "read-only",
+func removal(row container.Row, resource string) string {
+	switch {
+	case row.Mode == container.Required:
+		return "required"
+	case row.Mode == container.Output:
+		return "read-only"
+	case row.Removal.Guard != "":
+		return "guard"
+	case !row.Undoable, row.ForceNew && resource == "cluster":
+		return "stays"
+	case row.ForceNew:
+		return "replaces"
+	case row.Mode == container.Computed:
+		return `resets\*`
+	default:
+		return "resets"
+	}
 }
-
-func removal(row container.Row) string { return removals[row.Mode] }
 
 // change says what a new value does. For a block, that is what its children's changes do, if they agree.
 func change(row container.Row, resource string) string {

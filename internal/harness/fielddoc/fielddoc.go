@@ -19,8 +19,8 @@ const preface = `# Fields
 ## Reading the tables
 
 - **Absent** is what GKE does without the field. Where it is a value, the state reads that value, and writing it plans nothing.
-- **Removal** is what taking the attribute out of the configuration does. It *resets* to the absent meaning, or *keeps* what GKE holds. *Resets if written* clears a value that the configuration once had, and keeps one that was set elsewhere. [Reset on removal](rules.md#reset-on-removal) turns most *keeps* into resets.
-- **Change** is what a new value does. It is applied *in place*, or with the effect that is named; *may re-create nodes* means that Google does not say. Or it *replaces the pool*, which for an inline pool or a cluster's ` + "`node_config`" + ` means the cluster. A value that counts at *creation only* is no change afterwards.
+- **Removal** is what taking a written attribute out of the configuration does. It *resets* to the absent meaning, *stays* as GKE holds it, or *replaces* a pool resource. A *guard* stays, and the plan says so. A reset that is marked with a star needs the server wrapper. See [Removal](rules.md#removal).
+- **Change** is what a new value does. It is applied *in place*, or with the effect that is named; *may re-create nodes* means that Google does not say. Or it *replaces the pool*, which is refused for an inline pool or a cluster's ` + "`node_config`" + `. A value that counts at *creation only* is no change afterwards.
 - ` + "`\"\"`, `[]`" + ` and a ` + "`0`" + ` outside the allowed range count as unset.
 
 ` + "`container.NodePool()` has `autoscaling` and, in `node_config`, `kubelet_config`, `labels`, `taint` and `effective_taints`. " +

@@ -40,9 +40,9 @@ func TestPagesAreCurrent(t *testing.T) {
 func TestPagesSayWhatAChangeDoes(t *testing.T) {
 	pages := must(Pages())
 	for _, c := range []struct{ page, start, want string }{
-		{"node_config", "| `tags` |", "| resets if written | in place |"},
-		{"node_config", "| `machine_type` |", "| keeps | re-creates nodes |"},
-		{"node_config", "| `gpu_partition_size` |", "| keeps | replaces the pool |"},
+		{"node_config", "| `tags` |", "| resets | in place |"},
+		{"node_config", "| `machine_type` |", "| stays | re-creates nodes |"},
+		{"node_config", "| `gpu_partition_size` |", "| replaces | replaces the pool |"},
 		{"node_config", "| [`confidential_nodes`]", "| depends on the attribute |"},
 		{"network_config", "| `create_pod_range` |", "| creation only |"},
 		{"kubelet_config", "- On pools that are neither Spot nor preemptible, `shutdown_grace_period_seconds`", "cannot be set"},

@@ -74,7 +74,7 @@ func For(t T, server tfprotov5.ProviderServer, dialects ...containertest.Dialect
 	r := &Rig{driver.NewWorkspace(Must(driver.Open(t.Context(), server))), Must(containertest.NewServer(dialects...)), t}
 	t.Cleanup(r.GKE.Close)
 	Check(t, r.GKE.Seed([]byte(`{"name": "c"}`)))
-	r.Configure(r.GKE.Endpoint, false)
+	r.Configure(r.GKE.Endpoint, true)
 	return r
 }
 

@@ -59,7 +59,7 @@ func TestNarrowingChangesNoOutcomeOfAScenario(t *testing.T) {
 			}
 			// These three list attributes, and so have fewer.
 			listings := cmp.Options{cmpopts.IgnoreFields(Step{}, "Defaults", "Kept"), cmpopts.IgnoreFields(Change{}, "Changes")}
-			if diff := cmp.Diff(report(whole), report(rig.Must(narrowed(whole, versions))), listings, cmp.AllowUnexported(Request{})); diff != "" {
+			if diff := cmp.Diff(report(whole), report(rig.Must(narrowed(whole, versions))), listings, cmp.AllowUnexported(Request{}, Step{})); diff != "" {
 				t.Errorf("(-whole +narrowed):\n%s", diff)
 			}
 		})

@@ -52,7 +52,7 @@ func TestResetOnRemovalOfABlockAtAnyPath(t *testing.T) {
 		var held string
 		p := &schema.Provider{ResourcesMap: map[string]*schema.Resource{"my_pool": kubeletInSpec(&held)}}
 		tables := map[string]container.Table{"my_pool.spec": container.KubeletConfig()}
-		r := rig.For(t, rig.Must(container.ResetOnRemoval(schema.NewGRPCProviderServer(p), tables, func() bool { return enabled })))
+		r := rig.For(t, rig.Must(container.Wrap(p.GRPCProvider(), tables, container.ServerOptions{ResetOnRemoval: func() bool { return enabled }})))
 		config := func(spec string) string { return rig.Block(`resource "my_pool" "p".spec`, spec) }
 
 		r.Converge(config(rig.Block("kubelet_config", "cpu_cfs_quota = false\nmax_parallel_image_pulls = 5")))

@@ -1,0 +1,80 @@
+package sdk
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
+
+	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+)
+
+// Host is what drives the provider. It decides which of the SDK's accessors can be believed.
+type Host uint8
+
+// The hosts.
+const (
+	// Bridge sets no raw state, may pass the old state as the raw plan, and may pass a short
+	// configuration or none. A create or a refresh has no more than that under Terraform either.
+	Bridge Host = iota
+	// Upjet is a Bridge that copies the state into the configuration.
+	Upjet
+	// Terraform is the plain protocol, whose plan goes by position.
+	Terraform
+	// Wrapped is the protocol behind the server wrapper, whose plan is true.
+	Wrapped
+)
+
+// hostOf tells the host from a callback's raw values.
+func hostOf(config, plan, state cty.Value) Host {
+	switch {
+	case IsMessage(textAt(plan, topology.RecordAttribute)), IsMessage(textAt(state, topology.RecordAttribute)):
+		return Wrapped
+	case IsObject(state) && IsObject(plan):
+		return Terraform
+	case IsObject(config) && Usable(child(config, "id")):
+		// Terraform refuses an id in a configuration.
+		return Upjet
+	default:
+		return Bridge
+	}
+}
+
+// Message is what the wrapper tells the callbacks. It takes the place of the record in
+// topology.RecordAttribute, since nothing but ResourceData reaches expand and flatten.
+type Message struct {
+	// Told comes first, so that the text of a Message can be recognised by its start.
+	Told *Told `json:"told,omitempty"`
+	topology.Record
+}
+
+// Told is the part of a Message that is not stored.
+type Told struct {
+	// Resets is the answer of container.ServerOptions.ResetOnRemoval.
+	Resets bool `json:"resets,omitempty"`
+	// Moved has the pools that were elsewhere in the state before the wrapper lined them up.
+	Moved topology.IDs `json:"moved,omitempty"`
+}
+
+// String returns the message as the attribute holds it.
+func (m Message) String() string {
+	text, _ := json.Marshal(m) // strings and numbers always encode
+	return string(text)
+}
+
+// IsMessage reports whether a text is the wrapper's, and so has not been replaced by a callback.
+func IsMessage(text string) bool { return strings.HasPrefix(text, `{"told":`) }
+
+// ParseMessage reads a message or a plain record. A text that is neither remembers nothing.
+func ParseMessage(text string) Message {
+	var m Message
+	if json.Unmarshal([]byte(text), &m) != nil {
+		return Message{}
+	}
+	return m
+}
+
+func textAt(v cty.Value, path string) string {
+	return ScalarFromCty(meaning.String, Descend(v, path)).Str
+}

@@ -1,0 +1,131 @@
+package server
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+)
+
+// ApplyResourceChange implements [tfprotov5.ProviderServer].
+func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	c := s.call(req.TypeName)
+	if c == nil {
+		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
+	}
+	prior, planned, config := c.decode(req.PriorState), c.decode(req.PlannedState), c.decode(req.Config)
+	if c.err == nil && !sdk.IsObject(planned) {
+		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
+	}
+	record, edited := c.openRecord(prior, req.PlannedPrivate), *req
+	planned = c.withNames(prior, planned)
+	aligned, moved, err := c.align(prior, sdk.PoolKeys(planned), record)
+	message := s.message(record, moved)
+	edited.PriorState, edited.PlannedState = c.encode(c.withRecord(aligned, message.String())), c.encode(c.withRecord(planned, message.String()))
+	if err != nil || c.err != nil {
+		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: slices.Concat(failure(err), failure(c.err))}, nil
+	}
+	resp, err := s.GRPCProviderServer.ApplyResourceChange(ctx, &edited)
+	state := cty.NilVal
+	if err == nil {
+		state = c.decode(resp.NewState)
+	}
+	if !sdk.IsObject(state) {
+		return resp, err
+	}
+	reader, answer := sdk.NewRawReader(config, aligned, message), sdk.ParseMessage(text(state, topology.RecordAttribute))
+	next, finished := answer.Record, !failed(resp.Diagnostics)
+	if answer.Told != nil || !answer.Current() {
+		// No callback has written a record: the provider failed first, or has tables of single blocks.
+		next = c.nextRecord(reader, record, finished)
+	}
+	interrupted := !finished && sdk.IsObject(prior) && next.Failures > record.Failures
+	if interrupted {
+		state = c.rolledBack(state, prior, aligned, planned, next)
+	}
+	resp.NewState, resp.Private = c.encode(c.settled(state, next, planned)), withRecord(resp.Private, next)
+	if !finished && sdk.IsObject(prior) && c.table() != nil {
+		s.readAfterFailure(ctx, req, resp)
+	}
+	resp.Diagnostics = append(resp.Diagnostics, failure(c.err)...)
+	return resp, nil
+}
+
+// withNames names the new pools of an update that have a name_prefix, or not even that.
+func (c *call) withNames(prior, planned cty.Value) cty.Value {
+	if table := c.table(); table == nil || table.PoolsSection() == nil || table.PoolsSection().Role != topology.Pools || !sdk.IsObject(prior) {
+		return planned
+	}
+	return editPools(planned, func(_ int, pool cty.Value) cty.Value {
+		if text(pool, "name") != "" {
+			return pool
+		}
+		return with(pool, "name", cty.StringVal(sdk.NewPoolName(text(pool, "name_prefix"))))
+	})
+}
+
+// nextRecord works out the record after an apply from its configuration.
+func (c *call) nextRecord(reader *sdk.Reader, before topology.Record, finished bool) topology.Record {
+	next := before.Clone()
+	if next.Failures++; finished {
+		next.Written, next.Began, next.Failures = topology.IDs{}, "", 0
+	}
+	for _, m := range c.mounts {
+		for _, path := range reader.Occurrences(m) {
+			switch in, err := reader.Proposed(m.Resource, path); {
+			case err != nil:
+			case finished:
+				maps.Copy(next.Written, in.Applied().Written)
+			case m.Kind == topology.SingleBlock:
+				// No read of such a block would tell what GKE took.
+				maps.Copy(next.Written, in.Interrupted(nil).Attempted)
+			default:
+				maps.Copy(next.Attempted, in.Interrupted(nil).Attempted)
+			}
+		}
+	}
+	return next
+}
+
+// rolledBack returns the state of a failed update with its prior rows and pools, in their old order,
+// and the pools that it created. The SDK stores each set as it was planned, whatever the provider did.
+func (c *call) rolledBack(state, prior, aligned, planned cty.Value, record topology.Record) cty.Value {
+	table := c.table()
+	if table == nil {
+		return state
+	}
+	for _, row := range table.Top.Row.Fields {
+		state = with(state, row.Name, prior.GetAttr(row.Name))
+	}
+	for _, name := range []string{topology.UndeclaredAttribute, topology.DefaultPoolAttribute} {
+		state = with(state, name, sdk.Descend(prior, name))
+	}
+	pools, before := sdk.Pools(prior), poolsByName(aligned)
+	for _, pool := range sdk.Pools(planned) {
+		// A pool that is made again has a blank in the aligned state, as a new one has.
+		name := text(pool, "name")
+		if _, existed := before[name]; !existed && record.Unproven[name] {
+			pools = append(slices.DeleteFunc(pools, func(old cty.Value) bool { return text(old, "name") == name }), cty.UnknownAsNull(pool))
+		}
+	}
+	if len(pools) == 0 {
+		return state
+	}
+	return with(state, topology.PoolsAttribute, cty.ListVal(pools))
+}
+
+// readAfterFailure brings the state of a failed update up to what GKE holds, so that the next
+// plan is true even without a refresh. If that fails too, the state stays as it was before.
+func (s *Server) readAfterFailure(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest, resp *tfprotov5.ApplyResourceChangeResponse) {
+	read, err := s.ReadResource(ctx, &tfprotov5.ReadResourceRequest{
+		TypeName: req.TypeName, CurrentState: resp.NewState, Private: resp.Private, ProviderMeta: req.ProviderMeta, CurrentIdentity: resp.NewIdentity,
+	})
+	if err == nil && !failed(read.Diagnostics) && sdk.IsObject(s.call(req.TypeName).decode(read.NewState)) {
+		resp.NewState, resp.Private = read.NewState, read.Private
+	}
+}

@@ -1,0 +1,68 @@
+package server
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/go-cty/cty"
+
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
+)
+
+// privateKey is where private state has the record. It is part of the stored format.
+const privateKey = "gkeshim_written"
+
+// openRecord returns the record of a prior state. The attribute has it if the provider had no wrapper before.
+func (c *call) openRecord(prior cty.Value, private []byte) topology.Record {
+	if !sdk.IsObject(prior) {
+		// The private state of a replacement is the old resource's.
+		return topology.Record{}.Clone()
+	}
+	m := sdk.ParseMessage(text(prior, topology.RecordAttribute))
+	if !m.Current() {
+		var entries map[string]json.RawMessage
+		_ = json.Unmarshal(private, &entries) // private state that cannot be read remembers nothing
+		m = sdk.ParseMessage(string(entries[privateKey]))
+	}
+	return sdk.NewRawReader(cty.NilVal, prior, m).OpenRecord(c.mounts)
+}
+
+// withRecord returns private state with the record beside the SDK's entries.
+func withRecord(private []byte, record topology.Record) []byte {
+	var entries map[string]json.RawMessage
+	if json.Unmarshal(private, &entries) != nil || entries == nil {
+		entries = map[string]json.RawMessage{}
+	}
+	entries[privateKey] = json.RawMessage(record.String())
+	updated, _ := json.Marshal(entries) // the entries are JSON already
+	return updated
+}
+
+// withRecord returns a resource with a text in the record's attribute, if it has that.
+func (c *call) withRecord(resource cty.Value, text string) cty.Value {
+	if c.table() == nil {
+		return resource
+	}
+	return with(resource, topology.RecordAttribute, cty.StringVal(text))
+}
+
+// settled returns a state as it is stored. Where the SDK has put false for a flag whose
+// absence has no fixed meaning, it has null, unless the plan promised a value.
+func (c *call) settled(state cty.Value, record topology.Record, planned cty.Value) cty.Value {
+	positions := map[string]string{}
+	for i, key := range sdk.PoolKeys(state) {
+		positions[topology.PoolID(key.Name.Str)] = topology.PoolsAttribute + "." + strconv.Itoa(i)
+	}
+	for id := range record.Absent {
+		path := strings.ReplaceAll(id, ".", ".0.")
+		if pool, rest, inPool := strings.Cut(path, "].0."); inPool {
+			path = positions[pool+"]"] + "." + rest
+		}
+		if v := sdk.Descend(state, path); v.RawEquals(cty.False) && !sdk.Usable(sdk.Descend(planned, path)) {
+			state = with(state, path, cty.NullVal(cty.Bool))
+		}
+	}
+	return c.withRecord(state, topology.InPrivateState)
+}
