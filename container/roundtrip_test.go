@@ -178,7 +178,7 @@ accelerator_network_profile | -                  | ""                 | "auto"  
 `},
 	{Block: "network_config", API: "networkConfig", Rows: `
 attribute                       | filled | reads | write                                | drift | zero                    | kind
-network_performance_config      | -      | []    | $tier                                | -     |                         | resets → $noTier
+network_performance_config      | -      | []    | $tier                                | -     |                         | resets → {}     
 pod_cidr_overprovision_config   | -      | []    | {"disabled":true} → {"disable":true} | {}    | {"disabled":false} → {} | replaces
 additional_node_network_configs | -      | []    | [{"network":"n","subnetwork":"s"}]   | -     |                         | needed
 additional_pod_network_configs  | -      | []    | [$podNetwork]                        | -     |                         | needed
@@ -411,10 +411,9 @@ const (
 
 // longValues has the text that is too long for a cell.
 var longValues = map[string]string{
-	"on":     `{"enabled":true}`,
-	"off":    `{"enabled":false}`,
-	"sev":    `{"enabled":true,"confidentialInstanceType":"SEV"}`,
-	"noTier": `{"totalEgressBandwidthTier":"TIER_UNSPECIFIED"}`,
+	"on":  `{"enabled":true}`,
+	"off": `{"enabled":false}`,
+	"sev": `{"enabled":true,"confidentialInstanceType":"SEV"}`,
 
 	"team":    `{"key":"team","value":"a","effect":"NO_EXECUTE"}`,
 	"gvisor":  `{"key":"sandbox.gke.io/runtime","value":"gvisor","effect":"NO_SCHEDULE"}`,

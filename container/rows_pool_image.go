@@ -1,6 +1,7 @@
 package container
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -60,8 +61,28 @@ func imageRows() []Field {
 // customImage is the type without which GKE ignores an image.
 const customImage = "CUSTOM_CONTAINERD"
 
+func isCustom(imageType string) bool { return strings.HasPrefix(strings.ToUpper(imageType), "CUSTOM") }
+
+// customImageRule only warns, since a configuration that was made from a state names GKE's own image.
+func customImageRule() Rule {
+	const image = "node_image_config.image"
+	return Rule{
+		Description: "A new `image` beside an `image_type` that is not a custom one gives a warning.",
+		Reads:       []string{image, "image_type"},
+		AtPlan:      true,
+		Warn:        true,
+		Check: func(v Values) error {
+			if v.Written(image) && v.Changed(image) && v.Written("image_type") && !isCustom(v.Text("image_type")) {
+				return fmt.Errorf("GKE takes the image %q only with a custom image_type, not %q: write %q, or leave image_type out",
+					v.Text(image), v.Text("image_type"), customImage)
+			}
+			return nil
+		},
+	}
+}
+
 func createCustomImage(config Message) {
-	if config.Has("nodeImageConfig.image") && !config.Has("imageType") {
+	if config.Has("nodeImageConfig") && !config.Has("imageType") {
 		config.Set("imageType", customImage)
 	}
 }
@@ -70,7 +91,7 @@ func updateCustomImage(o Outgoing) {
 	repeatWrittenImage(o)
 	switch held := o.Held.Text("config.imageType"); {
 	case o.Request.Has("imageType"):
-	case o.Config.Written("image_type"), strings.HasPrefix(strings.ToUpper(held), "CUSTOM"):
+	case o.Config.Written("image_type"), isCustom(held):
 		o.Request.Set("imageType", held)
 	default:
 		o.Request.Set("imageType", customImage)

@@ -40,7 +40,6 @@ func networkConfig() Field {
 			{
 				Name: "network_performance_config", API: "networkPerformanceConfig", Type: Block, Request: Request{Omitted: ClearedBy("{}")},
 				Effect:      RecreatesNodes,
-				Quirks:      []Quirk{OnUpdate(leaveTier1)},
 				Description: "The nodes' network bandwidth.",
 				Docs:        Docs{Excused: map[string]string{"externalIpEgressBandwidthTier": betaOnly}},
 				Fields: []Field{{
@@ -93,26 +92,28 @@ func dropNetworkOutputs(o Outgoing) {
 	o.Request.Delete("nodeNetworkConfig.podIpv4RangeUtilization")
 }
 
-// leaveTier1 names a tier in place of a removed one, which GKE may otherwise keep.
-func leaveTier1(o Outgoing) {
-	const tier = "networkPerformanceConfig.totalEgressBandwidthTier"
-	if !o.Request.Has("nodeNetworkConfig."+tier) && o.Held.Text("networkConfig."+tier) == "TIER_1" {
-		o.Request.Set("nodeNetworkConfig."+tier, "TIER_UNSPECIFIED")
-	}
-}
-
 // podBlockRule lets a block stand beside an existing range, as it does in a configuration that was made from a state.
 func podBlockRule() Rule {
-	return onCreate(Rule{
-		Description: "A new pool takes `pod_ipv4_cidr_block` only with `create_pod_range = true`, or with the `pod_range` that has it.",
-		Reads:       []string{"pod_ipv4_cidr_block", "create_pod_range", "pod_range"},
+	const block = "pod_ipv4_cidr_block"
+	return Rule{
+		Description: "`" + block + "` needs `create_pod_range = true`, unless it is the block of the range in `pod_range`.",
+		Reads:       []string{block, "create_pod_range", "pod_range"},
+		AtPlan:      true,
 		Check: func(v Values) error {
-			if v.Written("pod_ipv4_cidr_block") && !v.Bool("create_pod_range") && !v.Written("pod_range") {
-				return fmt.Errorf("pod_ipv4_cidr_block (%q) applies only to a new range: write create_pod_range = true, or leave it out", v.Text("pod_ipv4_cidr_block"))
+			switch {
+			case !v.Changed(block), !v.Written(block), v.Bool("create_pod_range"):
+				return nil
+			case !v.Written("pod_range"):
+				return fmt.Errorf("%s (%q) applies only to a new range: write create_pod_range = true, or leave it out", block, v.Text(block))
+			case !v.Changed("pod_range"):
+				// GKE would ignore it for the next pool too, so that every apply replaced the pool.
+				return fmt.Errorf("%s (%q) is not the block of the range %q, which is %q: correct it, or leave it out",
+					block, v.Text(block), v.Text("pod_range"), v.Prior().Text(block))
+			default:
+				return nil
 			}
-			return nil
 		},
-	})
+	}
 }
 
 func podNetworks() Field {

@@ -11,7 +11,7 @@ func restOfNodeConfig() Field {
 	return Field{
 		Fields: slices.Concat(tagRows(), machineRows(), bootDiskRows(), extraDiskRows(), acceleratorRows(), capacityRows(),
 			securityRows(), imageRows(), []Field{linuxNodeConfig(), containerdConfig()}),
-		Rules: []Rule{sandboxLabelRule(), managerTagsRule(), localSSDRule(), autopilotAccountRule()},
+		Rules: []Rule{sandboxLabelRule(), managerTagsRule(), localSSDRule(), autopilotAccountRule(), customImageRule()},
 		Docs: Docs{Excused: map[string]string{
 			"secondaryBootDiskUpdateStrategy": "It is a message without fields.",
 			"ephemeralStorageConfig":          betaOnly,

@@ -151,12 +151,13 @@ func upgradeSettings(blueGreenRules ...Rule) Field {
 		Name: "upgrade_settings", API: "upgradeSettings", Type: Block, Mode: Computed,
 		Description: "How the pools are upgraded.",
 		Rules: []Rule{{
-			Description: "`max_surge` and `max_unavailable` do not go with `strategy = \"BLUE_GREEN\"`.",
+			Description: "Writing `max_surge` or `max_unavailable` beside `strategy = \"BLUE_GREEN\"` gives a warning, since they have no effect then.",
+			Warn:        true,
 			Reads:       []string{"strategy", "max_surge", "max_unavailable"},
 			Check: func(v Values) error {
 				surge, unavailable := v.Int("max_surge"), v.Int("max_unavailable")
 				if v.Text("strategy") == "BLUE_GREEN" && (surge != 0 || unavailable != 0) {
-					return fmt.Errorf(`max_surge (%d) and max_unavailable (%d) need strategy = "SURGE", not "BLUE_GREEN"`, surge, unavailable)
+					return fmt.Errorf(`max_surge (%d) and max_unavailable (%d) count only under strategy = "SURGE", not "BLUE_GREEN"`, surge, unavailable)
 				}
 				return nil
 			},

@@ -83,7 +83,7 @@ func TestValidation(t *testing.T) {
 		{nap("enabled = true;" + cpuLimit), `missing: ["memory"]`},
 		{nap(cpuLimit), ""},
 		{defaults("disk_size = 9"), "disk_size is 9"},
-		{defaults(`upgrade_settings {;strategy = "BLUE_GREEN";max_surge = 1;}`), `need strategy = "SURGE"`},
+		{defaults(`upgrade_settings {;strategy = "BLUE_GREEN";max_surge = 1;}`), ""},
 		{defaults(`upgrade_settings {;strategy = "BLUE_GREEN";max_surge = 0;}`), ""},
 		{blueGreen("standard_rollout_policy {;batch_percentage = 20;}"), "from 0 to 1"},
 		{blueGreen("standard_rollout_policy {;batch_percentage = 0;batch_node_count = 1;}"), ""},
