@@ -97,6 +97,11 @@ func TestWhichLinesOfAPlanAreRequired(t *testing.T) {
 		"another takes its place":   {a, b, `node_pool.0.name: "a" -> "b"`, true},
 		"a neighbour changes":       {a + "," + b, `{"name": "a", "node_count": 7}`, `node_pool.1.name: "b" -> null`, false},
 		"a pool is added":           {a, a + "," + b, `node_pool.1.name: null -> "b"`, false},
+		"a pool moves down":         {a, b + "," + a, "node_pool.0.name: \"a\" -> \"b\"\nnode_pool.1.name: null -> \"a\"", true},
+		"a value becomes unknown":   {a, `{"name": "a", "node_count": "(known after apply)"}`, "", true},
+		"a new block has a zero":    {`{}`, `{"autoscaling": [{"min_node_count": 0}]}`, "", true},
+		"a new block has a value":   {`{}`, `{"autoscaling": [{"min_node_count": 1}]}`, "", false},
+		"an old block gains a zero": {`{"management": [{}]}`, `{"management": [{"auto_repair": false}]}`, "", false},
 		"a read-only value changes": {`{"node_config": [{"effective_taints": [{"key": "a"}]}]}`, `{"node_config": [{"effective_taints": [{"key": "b"}]}]}`, "", true},
 		"a written value changes":   {`{"node_config": [{"taint": [{"key": "a"}]}]}`, `{"node_config": [{"taint": [{"key": "b"}]}]}`, "", false},
 	} {

@@ -14,11 +14,12 @@ type change struct {
 	action, address string
 	// name is the planned value of the attribute of that name.
 	name        string
+	before      jsontree.Node
 	differences []inspect.Difference
 }
 
 func newChange(action, address string, before, after jsontree.Node) change {
-	c := change{action: action, address: address, name: jsontree.Get[string](after, "name")}
+	c := change{action: action, address: address, name: jsontree.Get[string](after, "name"), before: before}
 	if action == "update" {
 		c.differences = inspect.Differences(before, after)
 	}
@@ -36,35 +37,57 @@ type line struct {
 	unrecorded bool
 }
 
-var inlinePool = regexp.MustCompile(`^node_pool\.[0-9]+\.`)
+var (
+	inlinePool = regexp.MustCompile(`^node_pool\.[0-9]+\.`)
+	inBlock    = regexp.MustCompile(`^(.*\.[0-9]+)\.[^.]+$`)
+)
 
-// planLines lists a plan. A scenario must not break whenever its provider gains
-// a Computed attribute, so two kinds of line are optional. Terraform compares
-// inline pools by position, so where a position loses its pool, every attribute
-// shows a change that follows from the change of name. And the change of a
-// read-only attribute follows from that of one which the user writes.
+// planLines lists a plan. A scenario must not break whenever its provider gains a
+// Computed attribute or learns to plan one, so a line is optional if it only follows
+// from another. Terraform compares inline pools by position, so where a position loses
+// its pool or gets another's, every attribute follows from the change of name. The others
+// are a read-only attribute, a value that becomes unknown, and a zero in a new block.
 func planLines(changes []change, readOnly func(address, path string) bool) []line {
 	var listed []line
 	for _, c := range slices.SortedFunc(slices.Values(changes), func(a, b change) int { return strings.Compare(a.heading(), b.heading()) }) {
 		listed = append(listed, line{text: c.heading()})
-		newNames := map[string]string{}
-		for _, d := range c.differences {
-			if position := inlinePool.FindString(d.Path); position != "" && d.Path == position+"name" && string(d.Before) != "null" {
-				newNames[position] = string(d.After)
-			}
-		}
+		newNames := c.shiftedPositions()
 		for _, d := range c.differences {
 			position := inlinePool.FindString(d.Path)
-			newName, vacated := newNames[position]
-			follows := vacated && d.Path != position+"name"
+			newName, shifted := newNames[position]
+			follows := shifted && d.Path != position+"name"
 			listed = append(listed, line{
-				text:       "  " + d.String(),
-				optional:   func() bool { return follows || readOnly(c.address, d.Path) },
+				text: "  " + d.String(),
+				optional: func() bool {
+					return follows || string(d.After) == jsontree.Format(inspect.Unknown) || c.isZeroInNewBlock(d) || readOnly(c.address, d.Path)
+				},
 				unrecorded: follows && newName == "null",
 			})
 		}
 	}
 	return listed
+}
+
+// shiftedPositions returns the new name at each position that loses its pool, or gets one from another position.
+func (c change) shiftedPositions() map[string]string {
+	renamed, left := map[string]inspect.Difference{}, map[string]bool{}
+	for _, d := range c.differences {
+		if position := inlinePool.FindString(d.Path); position != "" && d.Path == position+"name" {
+			renamed[position], left[string(d.Before)] = d, string(d.Before) != "null"
+		}
+	}
+	newNames := map[string]string{}
+	for position, d := range renamed {
+		if left[string(d.Before)] || left[string(d.After)] {
+			newNames[position] = string(d.After)
+		}
+	}
+	return newNames
+}
+
+func (c change) isZeroInNewBlock(d inspect.Difference) bool {
+	block := inBlock.FindStringSubmatch(d.Path)
+	return block != nil && inspect.Empty(string(d.After)) && jsontree.At(c.before, block[1]) == nil
 }
 
 func requiredLines(text string) []line {
