@@ -26,6 +26,12 @@ linters:
             - { pkg: github.com/gkeshim/gkeshim/internal/provider, desc: the library does not know the reference provider }
             - { pkg: github.com/gkeshim/gkeshim/expand, desc: expand and flatten import container and not each other }
             - { pkg: github.com/gkeshim/gkeshim/flatten, desc: expand and flatten import container and not each other }
+        managed:
+          files: ["**/container/managed/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/gkeshim/gkeshim/container/containertest, desc: the library links no test code }
+            - { pkg: github.com/gkeshim/gkeshim/internal/harness, desc: the library links no test code }
+            - { pkg: github.com/gkeshim/gkeshim/internal/provider, desc: the library does not know the reference provider }
         engine:
           files: ["**/internal/engine/**", "!$test"]
           deny:
@@ -39,11 +45,18 @@ linters:
           deny:
             - { pkg: github.com/hashicorp, desc: only the adapter knows the SDK }
             - { pkg: github.com/gkeshim/gkeshim/internal/engine/sdk, desc: only the adapter knows the SDK }
+            - { pkg: github.com/gkeshim/gkeshim/internal/engine/server, desc: only the adapter knows the SDK }
         adapter:
           files: ["**/internal/engine/sdk/*.go", "!$test"]
           deny:
             - { pkg: google.golang.org/api, desc: the adapter does not know GKE }
             - { pkg: github.com/gkeshim/gkeshim/internal/engine/wire, desc: the adapter does not know GKE }
+        server:
+          files: ["**/internal/engine/server/*.go", "!$test"]
+          deny:
+            - { pkg: google.golang.org/api, desc: the server wrapper does not know the API }
+            - { pkg: github.com/gkeshim/gkeshim/internal/engine/wire, desc: the server wrapper does not know the API }
+            - { pkg: github.com/gkeshim/gkeshim/internal/engine/calls, desc: the server wrapper does not know the API }
         provider:
           files: ["**/internal/provider/*.go", "!$test"]
           deny:

@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # .ci/apidiff checks out the last release
+          fetch-depth: 0 # .ci/release checks out the last release
           persist-credentials: false
       - uses: actions/setup-go@v5
         with:
