@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"flag"
-	"runtime/debug"
 	"testing"
 
 	"github.com/gkeshim/gkeshim/container/containertest/scenario"
@@ -15,11 +14,7 @@ var (
 	overwriteEmpty = flag.Bool("overwrite-empty", false, "with -update, also fill an empty plan or sent section")
 )
 
-func TestMain(m *testing.M) {
-	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
-	debug.SetGCPercent(800)
-	rig.Main(m)
-}
+func TestMain(m *testing.M) { rig.Main(m) }
 
 func TestScenarios(t *testing.T) {
 	scenario.Runner{

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,8 @@ import (
 // Main runs a package's tests without the SDK's chatter on the standard logger.
 func Main(m *testing.M) {
 	log.SetOutput(io.Discard)
+	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
+	debug.SetGCPercent(800)
 	os.Exit(m.Run())
 }
 
