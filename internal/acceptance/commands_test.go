@@ -69,6 +69,7 @@ func edits(version string) (before, after string) {
 		cluster("inline", inline)
 		cluster("shrunk", []string{rig.Block("node_pool", `name = "a"`), ""}[i]+rig.Block("node_pool", `name = "b"`))
 		cluster("emptied", fmt.Sprintf("initial_node_count = 1\nremove_default_node_pool = %t", i == 1))
+		cluster("edited", fmt.Sprintf("initial_node_count = 1\nmin_master_version = \"1.3%d.5-gke.100\"\nresource_labels = { a = %d }\nenable_shielded_nodes = %t", 4+i, i, i == 0))
 	}
 	return texts[0], texts[1]
 }

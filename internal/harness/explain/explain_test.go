@@ -92,6 +92,10 @@ func TestVerdicts(t *testing.T) {
 		"the default pool": {
 			cluster("update", config(`"image_type": "a"`), config(`"image_type": "b"`), ""), []string{`c/default-pool recreates-nodes; node_config.0.image_type "a" "b"`},
 		},
+		"a cluster's own rows": {
+			cluster("update", `"min_master_version": "1.34", "deletion_protection": true`, `"min_master_version": "1.35", "deletion_protection": false`, ""),
+			[]string{`c restarts-control-plane; min_master_version "1.34" "1.35"`, "c state-only; deletion_protection true false"},
+		},
 		"forgotten": {pool("forget", "", "null", ""), []string{"c/p state-only; It leaves the state,"}},
 		"abandoned": {pool("delete", `"deletion_policy": "ABANDON"`, "null", ""), []string{"c/p state-only; It leaves the state,"}},
 		"a protected cluster": {

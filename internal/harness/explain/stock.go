@@ -19,7 +19,7 @@ const (
 var providersOwn = map[string]effect.Kind{
 	"node_count":                effect.Resizes,
 	"effective_labels":          effect.InPlace,
-	"terraform_labels":          effect.StateOnly,
+	"terraform_labels":          effect.InPlace,
 	"deletion_policy":           effect.StateOnly,
 	"deletion_protection":       effect.StateOnly,
 	"ignore_node_count_changes": effect.StateOnly,

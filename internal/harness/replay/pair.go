@@ -37,7 +37,7 @@ func pair(messages []message) (calls []call, unanswered int) {
 		if reply.status >= http.StatusBadRequest {
 			refusals = append(refusals, i)
 		} else if reply.method == "" && !find(i, reply.answers) {
-			find(i, func(request message) bool { _, isGKE := routeOf(request.path); return !isGKE })
+			find(i, reply.mayAnswer)
 		}
 	}
 	for _, i := range slices.DeleteFunc(refusals, func(i int) bool { return find(i, messages[i].answers) }) {
@@ -52,6 +52,15 @@ func pair(messages []message) (calls []call, unanswered int) {
 		}
 	}
 	return calls, unanswered
+}
+
+// mayAnswer is for a reply that names no request. An operation of GKE's is some write's, and anything else another service's.
+func (m message) mayAnswer(request message) bool {
+	_, isGKE := routeOf(request.path)
+	if _, isOperation := routeOf(jsontree.Get[string](m.body, "targetLink")); isOperation {
+		return isGKE && request.method != http.MethodGet
+	}
+	return !isGKE
 }
 
 var nameInMessage = regexp.MustCompile(`[\w-]+`)
@@ -74,9 +83,9 @@ func (m message) answers(request message) bool {
 	case asked.operation != "":
 		return body["name"] == asked.operation
 	case request.method != http.MethodGet:
-		// The operation of a pool's change may have only the cluster as its target, and the other way round.
+		// The operation of a pool's autoscaling may have only the cluster as its target.
 		r, ok := linked("targetLink")
-		return ok && (r.pool == asked.pool || r.pool == "" && body["operationType"] == "UPDATE_CLUSTER" || !asked.pools)
+		return ok && (r.pool == asked.pool || r.pool == "" && (!asked.pools || strings.HasSuffix(asked.path, ":setAutoscaling")))
 	case asked.cluster == "":
 		return body["clusters"] != nil
 	case asked.pools && asked.pool == "":

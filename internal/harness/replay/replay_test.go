@@ -96,8 +96,12 @@ func TestWhichCallsAreKept(t *testing.T) {
 	}{
 		"replies in another order": {
 			put("a", "{}") + get("b") + put("d", "{}") + request("GET", "/compute/v1/projects/x/zones/z/operations/o", "") + get("e") +
-				refusal(400, "no") + refusal(404, "no pool e") + reply(200, `{"name": "b", "selfLink": "https://x/compute/b"}`) + operation("1", "d", "DONE") + pool("b", ""),
-			[]string{"PUT c/a 400", "GET c/b 200 b", "PUT c/d 200 1 DONE", "GET c/e 404"},
+				refusal(400, "no") + refusal(404, "no pool e") + reply(200, `{"name": "b", "selfLink": "https://x/compute/b"}`) + operation("2", "d", "DONE") + pool("b", ""),
+			[]string{"PUT c/a 400", "GET c/b 200 b", "PUT c/d 200 2 DONE", "GET c/e 404"},
+		},
+		"a pool's update through its cluster": {
+			put("b", "{}") + request("PUT", parent+"clusters/c", `{"update": {"desiredNodePoolId": "a"}}`) + operation("1", "b", "DONE") + operation("2", "a", "DONE"),
+			[]string{"PUT c/b 200 1 DONE", "PUT c/a 200 2 DONE"},
 		},
 		"reads in another order": {
 			get("a") + get("b") + get("d") + refusal(404, "no pool a") + pool("b", "") + refusal(404, "no pool d"), []string{"GET c/a 404", "GET c/b 200 b", "GET c/d 404"},
@@ -122,6 +126,17 @@ func TestWhichCallsAreKept(t *testing.T) {
 	} {
 		if diff := cmp.Diff(c.want, summary(t, c.log)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestARequestMayRepeatWhatGKEChose(t *testing.T) {
+	network := `"networkConfig": {"podRange": "gke-c-pods-1234", "podIpv4CidrBlock": "10.8.0.0/14"}`
+	log := request("POST", parent+"clusters", `{"cluster": {"name": "c", "nodePools": [{"name": "a"}]}}`) + reply(200, `{"status": "DONE", "targetLink": "`+links+`clusters/c"}`) +
+		get("a") + reply(200, `{"name": "a", `+network+`}`) + put("a", `{"nodeN`+network[2:]+`}`) + operation("1", "a", "DONE")
+	for _, d := range rig.Must(rig.Must(Read([]byte(log))).Compare(t.Context())) {
+		if d.Path == "" || strings.HasPrefix(d.Path, "networkConfig.podR") {
+			t.Error(d)
 		}
 	}
 }

@@ -30,11 +30,11 @@ func routeOf(path string) (r route, isGKE bool) {
 	return route{path: m[0], location: m[2], operation: m[3], cluster: m[4], pool: m[6], pools: m[5] != ""}, true
 }
 
-// target is the route of a request, with the name of what it creates.
+// target is the route of a request, with the names that only its body has.
 func target(path string, request jsontree.Node) route {
 	r, _ := routeOf(path)
 	r.cluster += jsontree.Get[string](request, "cluster.name")
-	r.pool += jsontree.Get[string](request, "nodePool.name")
+	r.pool += jsontree.Get[string](request, "nodePool.name") + jsontree.Get[string](request, "update.desiredNodePoolId")
 	return r
 }
 

@@ -32,7 +32,7 @@ func seeds(exchanges []Exchange) []byte {
 		case e.isWrite() && e.accepted() && r.pools:
 			known[home+"/"+r.pool] = true
 		case e.isWrite() && e.accepted():
-			known[home], known[home+"/"+jsontree.Get[string](e.Request, "update.desiredNodePoolId")] = true, true
+			known[home], known[home+"/"+r.pool] = true, true
 		case !e.isWrite() && e.accepted():
 			if body, ok := e.Response.(jsontree.Object); ok && !r.pools && !known[home] {
 				known[home], clusters[home] = true, jsontree.Copy(body)

@@ -11,43 +11,46 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/effect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
+	"github.com/gkeshim/gkeshim/internal/harness/tables"
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
 
-// What a step does to running nodes is read from its requests, not from the
-// library's rows. It then holds for whatever the provider sends, and for inline
+// What a step does to running nodes is read from its requests, not from its
+// plan. It then holds for whatever the provider sends, and for inline
 // pools, whose plan is by position.
 
-// documented has the request fields of which GKE's documentation says what they
-// do to nodes. Any other field may re-create them.
+// documented has the fields of a pool's requests of which GKE's documentation says what
+// they do to nodes. A cluster's go by its rows. Any other field may re-create nodes.
 var documented = map[effect.Kind][]string{
 	effect.Recreates: {
 		"bootDisk", "confidentialNodes", "containerdConfig", "diskSizeGb", "diskType", "gcfsConfig", "gvnic", "image", "imageProject",
 		"imageType", "kubeletConfig", "linuxNodeConfig", "machineType", "nodeVersion", "resourceLabels", "storagePools",
 		"desiredImage", "desiredImageProject", "desiredImageType", "desiredNodeVersion",
 	},
-	effect.Restarts: {"desiredMasterVersion"},
-	effect.Resizes:  {"locations", "nodeCount", "desiredLocations"},
+	effect.Resizes: {"locations", "nodeCount", "desiredLocations"},
 	effect.InPlace: {
 		"autoscaling", "labels", "management", "resourceManagerTags", "tags", "taintConfig", "taints", "upgradeSettings",
-		"desiredClusterAutoscaling", "desiredNodeKubeletConfig", "desiredNodePoolAutoscaling",
+		"desiredNodePoolAutoscaling",
 	},
 }
 
 // addressing has the request fields that say where and how a change is made.
-var addressing = []string{"name", "projectId", "zone", "clusterId", "nodePoolId", "desiredNodePoolId", "etag", "nodeConfigUpdateMode"}
+var addressing = []string{"name", "projectId", "zone", "clusterId", "nodePoolId", "desiredNodePoolId", "etag", "labelFingerprint", "nodeConfigUpdateMode"}
 
 // kindOf judges one field of a request, given the resource as GKE held it before the step.
-func kindOf(field string, body, held jsontree.Node) effect.Kind {
+func kindOf(resource, field string, body, held jsontree.Node) effect.Kind {
 	const bandwidth = "networkPerformanceConfig.totalEgressBandwidthTier"
 	tier := func(of jsontree.Node, network string) string {
 		return strings.TrimSuffix(jsontree.Get[string](of, network+"."+bandwidth), "TIER_UNSPECIFIED")
 	}
 	switch {
-	case field == "desiredNodePoolAutoConfigKubeletConfig" && jsontree.Get[bool](held, "autopilot.enabled"):
-		return effect.Recreates
+	case field == "desiredNodePoolAutoConfigKubeletConfig" && !jsontree.Get[bool](held, "autopilot.enabled"):
+		return effect.MayRecreate
 	case field == "nodeNetworkConfig" && jsontree.At(body, field+"."+bandwidth) != nil && tier(body, field) != tier(held, "networkConfig"):
 		return effect.Recreates
+	}
+	if kind, known := tables.ClusterRequestEffect(field); known && !strings.Contains(resource, "/") {
+		return kind
 	}
 	for kind, fields := range documented {
 		if slices.Contains(fields, field) {
@@ -84,7 +87,7 @@ func Effects(before map[string]jsontree.Node, changes []driver.Change, requests 
 		default:
 			for field := range body {
 				if !slices.Contains(addressing, field) {
-					k := key{resource, kindOf(field, body, before[resource])}
+					k := key{resource, kindOf(resource, field, body, before[resource])}
 					causes[k] = append(causes[k], field)
 				}
 			}

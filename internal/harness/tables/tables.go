@@ -2,6 +2,8 @@
 package tables
 
 import (
+	"strings"
+
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/harness/effect"
@@ -32,7 +34,7 @@ func Child(row *meaning.Row, name string) *meaning.Row {
 // the row, another provider's is unknown.
 func Effect(row *meaning.Row) effect.Kind {
 	switch {
-	case row.ForceNew, row.Request.InputOnly:
+	case row.Update == "" && (row.ForceNew || row.Request.InputOnly):
 		return effect.Unknown
 	case row.Recreates:
 		return effect.Recreates
@@ -45,4 +47,30 @@ func Effect(row *meaning.Row) effect.Kind {
 	default:
 		return effect.InPlace
 	}
+}
+
+// ClusterRequestEffect says the worst that a field of a request for a cluster can do, going by the rows that it takes.
+func ClusterRequestEffect(field string) (worst effect.Kind, known bool) {
+	table, err := Of(provider.ClusterType)
+	if err != nil {
+		return "", false
+	}
+	var visit func(row *meaning.Row, taken bool)
+	visit = func(row *meaning.Row, taken bool) {
+		if first, _, _ := strings.Cut(row.Update, "."); row.Update != "" {
+			taken = first == field
+		}
+		if kind := Effect(row); taken && kind != effect.Unknown && (!known || effect.Compare(kind, worst) < 0) {
+			worst, known = kind, true
+		}
+		for _, child := range row.Fields {
+			visit(child, taken)
+		}
+	}
+	for _, row := range table.Top.Row.Fields {
+		if row.Name != topology.PoolsAttribute && row.Name != topology.NodeConfigAttribute {
+			visit(row, false)
+		}
+	}
+	return worst, known
 }
