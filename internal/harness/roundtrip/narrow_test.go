@@ -54,8 +54,8 @@ func TestNarrowingChangesNoOutcomeOfAScenario(t *testing.T) {
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			report := func(tables map[string]container.Table) Report {
-				return rig.Must(attempt(t.Context(), seeded(seed), versions, func(string) {}, tables, math.MaxInt))
+			report := func(tables map[string]container.Table) []Step {
+				return rig.Must(attempt(t.Context(), seeded(seed), versions, func(string) {}, tables, math.MaxInt)).Steps
 			}
 			// These three list attributes, and so have fewer.
 			listings := cmp.Options{cmpopts.IgnoreFields(Step{}, "Defaults", "Kept"), cmpopts.IgnoreFields(Change{}, "Changes")}
