@@ -63,7 +63,7 @@ func (c *compiler) row(f Field, parent *meaning.Row, path string) *meaning.Row {
 		Type: meaning.Type(f.Type), Mode: meaning.Mode(f.Mode), Default: constant(f, f.Default), Send: meaning.Send(f.Send),
 		Check: f.Check.set, Clear: f.Request.Omitted.sentinel, OneOf: f.OneOf, Owned: f.Owned, Sensitive: f.Sensitive, Deprecated: f.Deprecated,
 		Update: f.Update, Effect: meaning.Effect(f.Effect), ForceNew: f.ForceNew, Literal: f.Literal,
-		Follows: f.Follows, Removal: meaning.Removal{Stays: f.Removal.Stays, Guard: f.Removal.Guard, To: constant(f, f.Removal.To), By: f.Removal.By},
+		Follows: f.Follows, Removal: meaning.Removal{Stays: f.Removal.Stays, Guard: f.Removal.Guard, To: constant(f, f.Removal.To), By: f.Removal.By, Unless: f.Removal.Unless},
 		Spelling: meaning.Spelling{Unset: f.Spelling.Unset, Canonical: f.Spelling.Canonical, Same: f.Spelling.Same, Inexact: f.Spelling.Inexact, Aliases: f.Spelling.Aliases}, Request: compileRequest(f), Docs: meaning.Docs(f.Docs),
 		Entries: meaning.Entries{
 			Order: meaning.Order(e.Order), OwnedPrefixes: e.OwnedPrefixes, SkipIfZero: e.SkipIfZero,
@@ -161,6 +161,13 @@ func compileRequest(f Field) meaning.Request {
 func constant(f Field, v cty.Value) meaning.Value {
 	if v == cty.NilVal {
 		return meaning.Value{}
+	}
+	if f.Type == Strings && sdk.Usable(v) && v.Type().Equals(cty.List(cty.String)) {
+		var entries []meaning.Value
+		for _, entry := range v.AsValueSlice() {
+			entries = append(entries, sdk.ScalarFromCty(meaning.String, entry))
+		}
+		return meaning.Group(entries)
 	}
 	return sdk.ScalarFromCty(meaning.Type(f.Type), v)
 }

@@ -79,7 +79,7 @@ func describe(f Field, row *meaning.Row, parent Row, calls map[*meaning.Row]stri
 		Effect: Effect(row.Effect), ForceNew: row.ForceNew, MayReplace: row.Hooks.Replaces != nil, CreationOnly: row.Request.InputOnly && !row.ForceNew,
 		Undoable: row.Undoable(), Notes: notes(f, row),
 	}
-	r.Removal.By = slices.Clone(r.Removal.By)
+	r.Removal.By, r.Removal.Unless = slices.Clone(r.Removal.By), slices.Clone(r.Removal.Unless)
 	if f.role != topology.Top && f.API != meaning.Inline {
 		r.API, r.APIPath = f.API, meaning.Join(parent.APIPath, f.API)
 	}

@@ -43,7 +43,12 @@ func notes(declared Field, block *meaning.Row) []string {
 			return quoted(names, ", ")
 		}
 		s.addIf(f.Owned != nil, "GKE adds these to `%s` by itself: %s.", f.Name, quoted(f.Owned, ", "))
-		s.addIf(f.Entries.OwnedPrefixes != nil, "GKE adds entries to `%s` that start with %s.", f.Name, quoted(f.Entries.OwnedPrefixes, " or "))
+		if prefixes := f.Entries.OwnedPrefixes; slices.Contains(prefixes, "") {
+			s.addIf(true, "An entry of `%s` stays, whether or not it is written.", f.Name)
+		} else {
+			s.addIf(prefixes != nil, "GKE adds entries to `%s` that start with %s.", f.Name, quoted(prefixes, " or "))
+		}
+		s.addIf(f.Removal.Unless != nil, "Removing `%s` changes nothing while %s is written.", f.Name, quoted(f.Removal.Unless, " or "))
 		s.addIf(f.OneOf != "", "Writing one of these clears the rest: %s.", siblings(func(r *meaning.Row) string { return r.OneOf }))
 		s.addIf(declared.Fields[i].Request.Group != "" && declared.Request.Group == "", "Changes to these go in one request: %s.", siblings(func(r *meaning.Row) string { return r.Request.Group }))
 		for _, need := range declared.Fields[i].Request.Needs {

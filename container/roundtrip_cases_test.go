@@ -49,9 +49,9 @@ func withInlinePool(body string) string {
 
 // tripCase is one line of a table, in one place. Its values are JSON, and its paths start at the place.
 type tripCase struct {
-	in                    place
-	dialect               containertest.Dialect
-	name, path, api, kind string
+	in                            place
+	dialect                       containertest.Dialect
+	name, path, api, kind, effect string
 
 	filled, reads, drift             string
 	write, writeHeld, zero, zeroHeld string
@@ -62,7 +62,7 @@ type tripCase struct {
 
 func readTables(t *testing.T, tables ...[]roundTrips) (cases []tripCase) {
 	t.Helper()
-	known := strings.Fields("report attribute API filled reads write drift zero kind with")
+	known := strings.Fields("report attribute API filled reads write drift zero kind effect with")
 	for _, table := range slices.Concat(tables...) {
 		lines := strings.Split(strings.TrimSpace(table.Rows), "\n")
 		columns := strings.Split(strings.ReplaceAll(lines[0], " ", ""), "|")
@@ -94,8 +94,8 @@ func readTables(t *testing.T, tables ...[]roundTrips) (cases []tripCase) {
 func (table roundTrips) read(row map[string]string) tripCase {
 	with, otherwise, _ := strings.Cut(row["with"], "else ")
 	c := tripCase{
-		dialect: table.Dialect,
-		path:    meaning.Join(table.Block, row["attribute"]), api: meaning.Join(table.API, cmp.Or(row["API"], camelCase(row["attribute"]))),
+		dialect: table.Dialect, effect: row["effect"],
+		path: meaning.Join(table.Block, row["attribute"]), api: meaning.Join(table.API, cmp.Or(row["API"], camelCase(row["attribute"]))),
 		filled: cell(row["filled"]), reads: cell(row["reads"]), drift: cell(row["drift"]),
 		with: table.assignments(table.With + " " + with), otherwise: table.assignments(otherwise),
 	}
@@ -140,7 +140,9 @@ var (
 )
 
 func expandLongValues(text string) string {
-	return longName.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(expandLongValues(longValues[name[1:]]), name) })
+	return longName.ReplaceAllStringFunc(text, func(name string) string {
+		return cmp.Or(expandLongValues(cmp.Or(longValues[name[1:]], featureValues[name[1:]])), name)
+	})
 }
 
 func camelCase(name string) string {

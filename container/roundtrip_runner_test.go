@@ -23,7 +23,7 @@ func TestFieldRoundTrips(t *testing.T) {
 	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
 	usual := debug.SetGCPercent(800)
 	t.Cleanup(func() { debug.SetGCPercent(usual) })
-	for _, c := range readTables(t, reports, ofPools, ofClusters) {
+	for _, c := range readTables(t, reports, ofPools, ofClusters, ofClusterFeatures) {
 		sharedTable := sync.OnceValue(func() container.Table { return narrowTable(c.in.table(), c.blocks()) })
 		for _, version := range []rig.Version{rig.V1, rig.V1Beta1} {
 			t.Run(string(version)+"/"+c.name, func(t *testing.T) {
@@ -37,6 +37,7 @@ func TestFieldRoundTrips(t *testing.T) {
 					return trip{t, rig.For(t, rig.Least(version, c.in.resourceType, table), dialects...), c, rig.Rows(table)}
 				}
 				r := start()
+				r.hasItsEffect()
 				r.unset()
 				if r.immutable() && c.in.held != pool.held && c.in.held != cluster.held {
 					r.refused()
@@ -54,12 +55,14 @@ func TestFieldRoundTrips(t *testing.T) {
 	}
 }
 
-// narrowTable gives a table the named rows of a pool and few others, since the SDK's cost grows with the schema.
+// narrowTable gives a table the named rows and few others, since the SDK's cost grows with the schema.
 func narrowTable(table container.Table, names []string) container.Table {
 	for _, name := range names {
-		// AddPoolRows refuses the name of a released row, which the table has anyway.
-		if wider, err := table.Patch(container.AddPoolRows(name)); err == nil {
-			table = wider
+		// Each refuses a name that is the other's, or that of a row which the table has anyway.
+		for _, add := range []container.Patch{container.AddPoolRows(name), container.AddClusterRows(name)} {
+			if wider, err := table.Patch(add); err == nil {
+				table = wider
+			}
 		}
 	}
 	for _, name := range []string{"kubelet_config", "cluster_autoscaling"} {
@@ -108,6 +111,27 @@ func (r trip) change(stage, value string) {
 }
 
 func (r trip) immutable() bool { return r.kind == "replaces" || r.kind == "needed" }
+
+// effects are the words of the effect column.
+var effects = map[string]container.Effect{
+	"restarts": container.RestartsControlPlane, "resizes": container.Resizes, "may-roll": container.MayRecreateNodes, "rolls": container.RecreatesNodes,
+}
+
+func (r trip) hasItsEffect() {
+	if r.effect == "" {
+		return
+	}
+	var want, got container.Effect
+	for word := range strings.FieldsSeq(r.effect) {
+		want |= effects[word]
+	}
+	row, _ := r.top.Find(r.path)
+	row.Any(func(f *meaning.Row) bool {
+		got |= container.Effect(f.Effect)
+		return false
+	})
+	r.expect("effect", want.String(), got.String())
+}
 
 func (r trip) unset() {
 	_, sent := r.Converge(r.config(r.top, ""))
@@ -199,7 +223,7 @@ func (r trip) setAtGKE(value string) {
 
 func TestEveryFieldHasARoundTrip(t *testing.T) {
 	covered := map[string]bool{}
-	for _, c := range readTables(t, ofPools, ofClusters) {
+	for _, c := range readTables(t, ofPools, ofClusters, ofClusterFeatures) {
 		markWritten(covered, meaning.Join(c.in.resourceType, meaning.Join(c.in.block, c.path)), rig.Must(jsontree.Parse([]byte(c.write))))
 	}
 	var check func(row *meaning.Row, path string)

@@ -20,6 +20,8 @@ package container_test
 //	             replaces  A change replaces the resource, and is refused in a cluster's pool. Leaving it out plans nothing.
 //	             needed    As replaces, but leaving it out is a change too.
 //	             once      It counts only at creation, and plans nothing afterwards.
+//	effect     What a change in place does: it "restarts" the control plane, "resizes" the pools,
+//	           "rolls" (re-creates) the nodes or "may-roll" them. A dash is none of these.
 //	with       What is written beside it. A path with a slash starts at the resource,
 //	           and what follows "else" is written only while the attribute is unset or zero.
 //

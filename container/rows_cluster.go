@@ -6,8 +6,8 @@ import "slices"
 // go in this order, unless a row's Needs say otherwise, and before any pool's.
 func restOfCluster() Field {
 	return Field{
-		Fields: slices.Concat(clusterLabelRows(), accessRows(), clusterNetworkRows(), addonRows(), telemetryRows(),
-			clusterSecurityRows(), clusterVersionRows(), []Field{maintenancePolicy()}),
+		Fields: slices.Concat(clusterLabelRows(), accessRows(), clusterNetworkRows(), identityRows(), addonRows(), telemetryRows(), usageRows(),
+			clusterSecurityRows(), secretRows(), autopilotPolicyRows(), restOfPoolDefaults(), clusterVersionRows(), []Field{maintenancePolicy()}),
 		Rules: slices.Concat(accessRules(), telemetryRules()),
 	}
 }

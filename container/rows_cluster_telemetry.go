@@ -9,40 +9,105 @@ import (
 
 const systemComponents = "SYSTEM_COMPONENTS"
 
-// telemetryRows has each list of components before its service, which is an older
-// name for whether the list is empty. If both change, the service then needs no request.
+// withTelemetry puts logs and metrics in one request, since GKE may take neither's change alone.
+const withTelemetry = "telemetry"
+
+// telemetryRows has each list of components before its service, which is an older name for
+// whether the list has the system's. If both change, the service then needs no request.
 func telemetryRows() []Field {
 	return []Field{
-		{
-			Name: "logging_config", API: "loggingConfig", Type: Block, Mode: Computed, Removal: Removal{Stays: true}, Follows: []string{"logging_service"},
-			Update: "desiredLoggingConfig", Effect: RestartsControlPlane,
-			Description: "What sends logs to Cloud Logging.",
-			Docs:        Docs{Absent: "system components and workloads"},
-			Rules:       []Rule{needsSystemComponents()},
-			Fields: []Field{{
-				Name: "enable_components", API: "componentConfig.enableComponents", Type: Strings, Mode: Required, Send: SendEmpty,
-				Check: Enum(systemComponents, "WORKLOADS", "APISERVER", "SCHEDULER", "CONTROLLER_MANAGER",
-					"KCP_SSHD", "KCP_CONNECTION", "KCP_HPA", "KCP_VPA"),
-				Description: "The components. [] turns logging off.",
-			}},
-		},
+		loggingConfig(), monitoringConfig(),
 		telemetryService("logging", "desiredLoggingService", "logs"),
 		telemetryService("monitoring", "desiredMonitoringService", "metrics"),
 	}
 }
 
+func loggingConfig() Field {
+	list := components("logging", []string{"WORKLOADS"},
+		"APISERVER", "SCHEDULER", "CONTROLLER_MANAGER", "KCP_SSHD", "KCP_CONNECTION", "KCP_HPA", "KCP_VPA")
+	list.Mode = Required
+	return Field{
+		Name: "logging_config", API: "loggingConfig", Type: Block, Mode: Computed,
+		Update: "desiredLoggingConfig", Request: Request{Group: withTelemetry},
+		Description: "What sends logs to Cloud Logging.",
+		Rules:       []Rule{needsSystemComponents()},
+		Fields:      []Field{list},
+	}
+}
+
+func monitoringConfig() Field {
+	list := components("monitoring",
+		[]string{"STORAGE", "HPA", "POD", "DAEMONSET", "DEPLOYMENT", "STATEFULSET", "JOBSET", "CADVISOR", "KUBELET", "DCGM"},
+		"APISERVER", "SCHEDULER", "CONTROLLER_MANAGER", "WORKLOADS")
+	list.Quirks = []Quirk{OnUpdate(keepLoggingOff)}
+	return Field{
+		Name: "monitoring_config", API: "monitoringConfig", Type: Block, Mode: Computed,
+		Update: "desiredMonitoringConfig", Request: Request{Group: withTelemetry, Omitted: Merged()},
+		Description: "What sends metrics to Cloud Monitoring.",
+		Rules:       []Rule{needsSystemComponents()},
+		Fields:      []Field{list, managedPrometheus(), datapathObservability()},
+	}
+}
+
+// components is the list for logging or monitoring. A new cluster has the system's and the usual ones.
+func components(kind string, usual []string, others ...string) Field {
+	filled := []cty.Value{cty.StringVal(systemComponents)}
+	for _, name := range usual {
+		filled = append(filled, cty.StringVal(name))
+	}
+	service := []string{kind + "_service"}
+	return Field{
+		Name: "enable_components", API: "componentConfig.enableComponents", Type: Strings, Mode: Computed, Send: SendEmpty,
+		Check:   Enum(slices.Concat([]string{systemComponents}, usual, others)...),
+		Removal: Removal{To: cty.ListVal(filled), Unless: service}, Follows: service, Effect: RestartsControlPlane,
+		Description: "The components. [] turns " + kind + " off.",
+		Docs:        Docs{Absent: "GKE fills in a list"},
+	}
+}
+
+// keepLoggingOff names the logs too, since turning metrics on alone was seen to bring them back.
+func keepLoggingOff(o Outgoing) {
+	off := o.Held.Text("loggingService") == "none" && o.Held.Text("monitoringService") == "none"
+	if off && !o.Request.Has("desiredLoggingConfig") && o.Request.Has("desiredMonitoringConfig.componentConfig") {
+		o.Request.Set("desiredLoggingConfig.componentConfig", struct{}{})
+	}
+}
+
+func managedPrometheus() Field {
+	return wrapped("managed_prometheus", "managedPrometheusConfig", "Managed Service for Prometheus.",
+		onWhenNew(enabled("Whether GKE runs its collectors.")),
+		Field{
+			Name: "auto_monitoring_config", API: "autoMonitoringConfig", Type: Block, Mode: Computed,
+			Description: "Collection from well-known applications, without being told of each.",
+			Fields: []Field{{
+				Name: "scope", API: "scope", Type: String, Mode: Required, Default: cty.StringVal("NONE"),
+				Check: Enum("ALL", "NONE"), Spelling: Spelling{Unset: "SCOPE_UNSPECIFIED"},
+				Description: "Which of them.",
+			}},
+		})
+}
+
+func datapathObservability() Field {
+	const api = "advancedDatapathObservabilityConfig"
+	block := wrapped("advanced_datapath_observability_config", api, "What Dataplane V2 tells of the traffic.",
+		onForAutopilot(Field{Name: "enable_metrics", API: "enableMetrics", Type: Bool, Mode: Required, Description: "Whether the nodes expose metrics of flows."}),
+		Field{Name: "enable_relay", API: "enableRelay", Type: Bool, Mode: Required, Description: "Whether the Hubble relay runs."})
+	block.Quirks = []Quirk{OnUpdate(func(o Outgoing) {
+		// The old mode says whether the relay is on too, so it would contradict a change.
+		if sent := "desiredMonitoringConfig." + api; o.Request.Bool(sent+".enableRelay") != o.Held.Bool("monitoringConfig."+api+".enableRelay") {
+			o.Request.Delete(sent + ".relayMode")
+		}
+	})}
+	return block
+}
+
 func telemetryService(kind, update, what string) Field {
-	legacy := kind + ".googleapis.com"
+	legacy, list := kind+".googleapis.com", []string{kind + "_config.enable_components"}
 	return Field{
 		Name: kind + "_service", API: kind + "Service", Type: String, Mode: Computed,
-		Default: cty.StringVal(legacy + "/kubernetes"), Check: Enum(legacy+"/kubernetes", legacy, "none"), Follows: []string{kind + "_config"},
-		Update: update, Request: Request{Group: "services"},
-		Quirks: []Quirk{OnCreate(servicesAsComponents), OnUpdate(func(o Outgoing) {
-			// Removing the service must not undo a list that is still written.
-			if o.Config.Written(kind+"_config.enable_components") && !o.Config.Written(kind+"_service") {
-				o.Request.Delete(update)
-			}
-		})},
+		Default: cty.StringVal(legacy + "/kubernetes"), Check: Enum(legacy+"/kubernetes", legacy, "none"),
+		Removal: Removal{Unless: list}, Follows: list,
+		Update: update, Request: Request{Group: "services"}, Quirks: []Quirk{OnCreate(servicesAsComponents)},
 		Description: "Where " + what + ` go. "none" turns them off.`,
 	}
 }
@@ -74,16 +139,17 @@ func needsSystemComponents() Rule {
 	}
 }
 
-func telemetryRules() []Rule { return []Rule{serviceAgrees("logging")} }
+func telemetryRules() []Rule { return []Rule{serviceAgrees("logging"), serviceAgrees("monitoring")} }
 
 // serviceAgrees refuses two names for one thing that would undo each other in every apply.
 func serviceAgrees(kind string) Rule {
 	service, components := kind+"_service", kind+"_config.enable_components"
 	return Rule{
-		Description: fmt.Sprintf("If both are written, `%s` is \"none\" exactly when `%s` is empty.", service, components),
+		Description: fmt.Sprintf("If both are written, `%s` is \"none\" exactly when `%s` lacks `%s`.", service, components, systemComponents),
 		Reads:       []string{service, components},
 		Check: func(v Values) error {
-			if list := v.Strings(components); v.Written(service) && v.Written(components) && (v.Text(service) == "none") != (len(list) == 0) {
+			list := v.Strings(components)
+			if v.Written(service) && v.Written(components) && (v.Text(service) == "none") == slices.Contains(list, systemComponents) {
 				return fmt.Errorf("%s (%q) and %s (%q) disagree on whether %s is on: write only the list", service, v.Text(service), components, list, kind)
 			}
 			return nil

@@ -14,11 +14,14 @@ type Removal struct {
 	// Guard is Stays for a row that guards something, and the plan then warns. It
 	// says what to write to turn the guard off, as in "enable_private_nodes = false".
 	Guard string
-	// To is what a scalar goes back to, if not its Default. With cty.DynamicVal it
-	// is left out of the request, so that GKE chooses.
+	// To is what a scalar or Strings go back to, if not the Default. With cty.DynamicVal
+	// a scalar is left out of the request, so that GKE chooses.
 	To cty.Value
 	// By lists siblings that rule this row out. Writing one removes it, whoever set it.
 	By []string
+	// Unless lists rows that say the same in another way, by their paths from the pool,
+	// node_config or cluster. While one of them is written, this row stays.
+	Unless []string
 }
 
 // Spelling says which ways of writing a value mean the same, beyond those that

@@ -33,7 +33,7 @@ func (r *Row) Audit(top bool) Problems {
 	p.Demand(r.Mode <= Resettable, "Mode is not one of the constants")
 	p.Demand(nested == (len(r.Fields) > 0), "a Block or Blocks needs Fields, and no other type takes them")
 	p.Demand(r.Check.Types == nil || slices.Contains(r.Check.Types, r.Type), "Check does not suit the Type")
-	p.Demand(r.Default.State != Unknown, "Default does not have the row's Type")
+	p.Demand(r.Default.State == Null || r.Default.State == Known && r.Type.Scalar(), "Default does not have the row's Type")
 	p.Demand(r.Default.State != Known || r.Type.WellFormed(r.Default.Str), "Default is malformed:", r.Default.Str)
 	p.Demand(!r.Literal || r.Type == Block, "only a Block can be Literal")
 	p.Demand(r.Clear == "" || r.Type.Text() || r.Type == Block && r.Clear == "{}", `ClearedBy is for a string, or "{}" for a Block`)
@@ -46,7 +46,8 @@ func (r *Row) Audit(top bool) Problems {
 	}
 	p.Demand(r.Spelling.Canonical == nil && r.Spelling.Same == nil || r.Type.Text() || r.Type == Strings || r.Type == Map,
 		"Spelling.Canonical and Spelling.Same are for strings")
-	p.Demand(r.Removal.To.State == Null || r.Type.Scalar(), "only a scalar takes Removal.To")
+	p.Demand(r.Removal.To.State == Null || r.Type.Scalar() || r.Type == Strings && r.Removal.To.State == Known,
+		"Removal.To is for a scalar, or a list of strings for Strings")
 	r.auditEntries(&p)
 	r.auditVariants(&p)
 	for i, f := range r.Fields {

@@ -19,10 +19,10 @@ const (
 
 // Removal is container.Removal.
 type Removal struct {
-	Stays bool
-	Guard string
-	To    Value
-	By    []string
+	Stays      bool
+	Guard      string
+	To         Value
+	By, Unless []string
 }
 
 // Blank reports whether a configuration says nothing of a row. That takes in

@@ -68,7 +68,17 @@ func (r *Row) IsDefault(v Value) bool {
 	if r.HasOwned() {
 		v = v.Without(r.MayBeOwned)
 	}
-	return r.Same(v, Value{})
+	return r.Same(v, Value{}) && !r.turnsOff(v)
+}
+
+// turnsOff reports whether v is, or holds, the [] of a list that has entries unless it is written so.
+func (r *Row) turnsOff(v Value) bool {
+	for i, item := range v.Items {
+		if r.Type == Block && r.Fields[i].turnsOff(item) {
+			return true
+		}
+	}
+	return r.Send == SendEmpty && v.State == Known && len(v.Items) == 0 && len(r.Removal.To.Items) > 0
 }
 
 func (r *Row) sameFields(held, wanted Value) bool {

@@ -56,7 +56,7 @@ func (r *Row) spellsUnset(v Value) bool { return v.Str != "" && r.IsUnset(v) }
 // showsBlock reports whether the state gets an element for a block. A Computed block
 // that GKE omits gets one of effective values, so that written defaults plan nothing
 // and false can be planned. The exception is a block that is ForceNew or has a Required
-// child, since a configuration could not repeat that element.
+// child with no Default, since a configuration could not repeat that element.
 func (r Reading) showsBlock() bool {
 	row := r.Row
 	switch {
@@ -69,7 +69,7 @@ func (r Reading) showsBlock() bool {
 	// no default to tell stays out too, since the SDK's cost grows with each one in the state.
 	has := func(test func(*Row) bool) bool { return slices.ContainsFunc(row.Fields, test) }
 	tells := has(func(f *Row) bool { return !f.Default.Zero() }) || !has(func(f *Row) bool { return f.Mode == Optional || f.Mode == Resettable })
-	return row.filledIn() && row.OneOf == "" && !row.ForceNew && !has(func(f *Row) bool { return f.Mode == Required }) &&
+	return row.filledIn() && row.OneOf == "" && !row.ForceNew && !has(func(f *Row) bool { return f.Mode == Required && f.Default.State == Null }) &&
 		(tells || r.Held.State == Known)
 }
 

@@ -2,6 +2,7 @@ package topology
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
@@ -22,12 +23,14 @@ func (s Site) WithAliases(held meaning.Value) meaning.Value {
 
 // Renamed lists, by dotted names, the rows whose value a configuration writes under their other name.
 func (s *Section) Renamed(config meaning.Value) (paths []string) {
+	pairs := slices.Clone(s.restated)
 	for _, a := range s.aliases {
-		for _, pair := range [][2][]int{{a.row, a.target}, {a.target, a.row}} {
-			_, path := s.rowAt(pair[0])
-			if other, _ := s.rowAt(pair[1]); !other.IsUnset(config.Descend(pair[1])) {
-				paths = append(paths, strings.ReplaceAll(path, ".0.", "."))
-			}
+		pairs = append(pairs, a, alias{a.target, a.row})
+	}
+	for _, pair := range pairs {
+		_, path := s.rowAt(pair.row)
+		if other, _ := s.rowAt(pair.target); !other.IsUnset(config.Descend(pair.target)) {
+			paths = append(paths, strings.ReplaceAll(path, ".0.", "."))
 		}
 	}
 	return paths

@@ -48,6 +48,8 @@ type Section struct {
 	Requests [][]Route
 
 	aliases []alias
+	// restated pairs each row with those in its Removal.Unless.
+	restated []alias
 }
 
 // alias is a pair of rows that are two names for one value, as positions from the section.

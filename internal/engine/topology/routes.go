@@ -86,6 +86,11 @@ func (r *router) row(s *Section, route Route, inPool, carried bool, sectionPath 
 		r.demand(row.Type.Scalar() && target.Type == row.Type, path, "AliasOf must name a scalar of the same Type:", row.Spelling.AliasOf)
 		s.aliases = append(s.aliases, alias{route.Steps, steps})
 	}
+	for _, other := range row.Removal.Unless {
+		if target, steps := s.Row.Find(other); target != nil {
+			s.restated = append(s.restated, alias{route.Steps, steps})
+		}
+	}
 	for i, f := range row.Fields {
 		if row.Type == meaning.Blocks {
 			r.unrouted(f, meaning.Join(path, f.Name), "a request takes a repeated block whole")

@@ -33,7 +33,7 @@ const preface = `# Fields
 `
 
 // ownPages lists the blocks that are too long to share the page of what encloses them.
-var ownPages = []string{"node_config", "kubelet_config", "linux_node_config", "containerd_config", "network_config", "cluster_autoscaling"}
+var ownPages = []string{"node_config", "kubelet_config", "linux_node_config", "containerd_config", "network_config", "cluster_autoscaling", "addons_config"}
 
 // reference collects the pages, by their paths under docs.
 type reference struct {
