@@ -37,7 +37,7 @@ func (r Resource[T]) build() (built, error) {
 	if err := r.Table.Install(&resource); err != nil {
 		return built{}, err
 	}
-	b := built{table: r.Table, resource: &resource, client: r.Client, mayReadPools: mayReadPools}
+	b := built{table: r.Table, resource: &resource, client: r.Client, mayReadPools: mayReadPools, rowsAside: r.Own.Read == nil || r.Own.IgnoresPoolRows}
 	if r.DataSource {
 		b.dataSource = r.dataSource(resource.SchemaMap())
 	}

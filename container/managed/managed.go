@@ -56,9 +56,9 @@ type Own[T Object] struct {
 	// Read sets the provider's attributes from what GKE holds. The data source calls
 	// ReadDataSource after it.
 	Read, ReadDataSource func(ctx context.Context, d *schema.ResourceData, meta any, held *T) error
-	// IgnoresPoolRows vouches that no CustomizeDiff or DiffSuppressFunc of Resource
-	// reads a row of an inline pool. Unchanged pools can then be skipped, which
-	// makes the plan of a large cluster much faster.
+	// IgnoresPoolRows vouches that neither Read nor any CustomizeDiff or DiffSuppressFunc
+	// of Resource reads a row of an inline pool from the SDK. Those rows then go around
+	// the SDK, which makes the refresh and the plan of a large cluster much faster.
 	IgnoresPoolRows bool
 }
 
@@ -76,6 +76,8 @@ type built struct {
 	client               func(meta any) Client
 	// mayReadPools is set if a hook of the provider's could read the rows of inline pools.
 	mayReadPools bool
+	// rowsAside is set if its Read cannot.
+	rowsAside bool
 }
 
 func (i Installed) build() (built, error) { return built{table: i.Table, mayReadPools: true}, nil }
@@ -91,6 +93,7 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 		tables         = map[string]container.Table{}
 		served, shown  = cloneOrMake(p.ResourcesMap), cloneOrMake(p.DataSourcesMap)
 		checks         = map[string]func(server.Plan) ([]topology.Notice, error){}
+		rowsAside      = map[string]bool{}
 		clients        []func(any) Client
 		problems       []error
 		skipsUnchanged = true
@@ -104,6 +107,7 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 			problems = append(problems, fmt.Errorf("%s: %w", name, err))
 		}
 		tables[name], skipsUnchanged = b.table, skipsUnchanged && !b.mayReadPools
+		rowsAside[name] = b.rowsAside
 		if b.resource != nil {
 			served[name], clients = b.resource, append(clients, b.client)
 			checks[name] = checkPlan
@@ -118,6 +122,7 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 	served, shown, p.ResourcesMap, p.DataSourcesMap = p.ResourcesMap, p.DataSourcesMap, served, shown
 	wrapped, err := server.New(p.GRPCProvider(), tables, server.Options{
 		Checks:             checks,
+		RowsAside:          rowsAside,
 		SkipUnchangedPools: skipsUnchanged,
 		ResetOnRemoval: func() bool {
 			return !slices.ContainsFunc(clients, func(client func(any) Client) bool { return client(p.Meta()).KeepOnRemoval })

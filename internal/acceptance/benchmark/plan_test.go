@@ -1,14 +1,17 @@
 package benchmark
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
-// BenchmarkPlan is the provider's part of a plan, with its refresh, for one edit among 100 inline pools.
+// BenchmarkPlan is the provider's part of a plan, with its state upgrade and refresh, for one edit among 100 inline pools.
 func BenchmarkPlan(b *testing.B) {
 	config := func(firstLimit int) string {
 		var pools strings.Builder
@@ -23,7 +26,11 @@ func BenchmarkPlan(b *testing.B) {
 	}
 	r := rig.New(b)
 	rig.Check(b, r.Apply(b.Context(), rig.Must(r.TryPlan(config(2048)))))
+	applied := r.State[rig.ClusterAddress]
+	state := fmt.Appendf(nil, `{"resources": [{"type": %q, "name": "k", "instances": [{"schema_version": 2, "attributes": %s, "private": %q}]}]}`,
+		applied.Type, jsontree.Format(inspect.Tree(applied.Value)), base64.StdEncoding.EncodeToString(applied.Private))
 	for b.Loop() {
+		rig.Check(b, r.Load(b.Context(), state))
 		rig.Must(r.TryPlan(config(4096)))
 	}
 }

@@ -55,6 +55,8 @@ type Told struct {
 	Resets bool `json:"resets,omitempty"`
 	// Moved has the pools that were elsewhere in the state before the wrapper lined them up.
 	Moved topology.IDs `json:"moved,omitempty"`
+	// Aside is the ticket of a refresh's [Aside].
+	Aside int64 `json:"aside,omitempty"`
 }
 
 // String returns the message as the attribute holds it.

@@ -79,6 +79,9 @@ func (r *Reader) ForRead(table *topology.Resource) *topology.Intent {
 		in.Applying = in.Creating || r.host >= Terraform || text != before || in.Changes(in.Root()) || len(in.Moved) > 0
 		return in
 	}
+	if a := r.aside(); a != nil {
+		r.state = func() cty.Value { return a.State }
+	}
 	stored := func() meaning.Value { return asState.fields(table.Top.Row, r.state()) }
 	in := r.newIntent(table, "", meaning.Change{Prior: stored(), Planned: stored(), Config: unknown})
 	in.ForgetLegacyEntries()

@@ -27,8 +27,9 @@ type call struct {
 
 // shape is a resource's schema, as the protocol has it and as a type.
 type shape struct {
-	block *tfprotov5.SchemaBlock
-	t     cty.Type
+	block   *tfprotov5.SchemaBlock
+	t       cty.Type
+	version int64
 }
 
 // call returns nil for a resource type that has no table.
@@ -57,7 +58,7 @@ func (s *Server) readShapes() (map[string]shape, error) {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		shapes[name] = shape{resp.ResourceSchemas[name].Block, t}
+		shapes[name] = shape{resp.ResourceSchemas[name].Block, t, resp.ResourceSchemas[name].Version}
 	}
 	return shapes, nil
 }

@@ -22,6 +22,8 @@ import (
 type Options struct {
 	SkipUnchangedPools bool
 	ResetOnRemoval     func() bool
+	// RowsAside has the resource types whose Read ends in flatten, and touches no row of an inline pool before that.
+	RowsAside map[string]bool
 	// Checks has, by resource type, a last look at each plan of a resource that exists.
 	Checks map[string]func(Plan) ([]topology.Notice, error)
 }
@@ -92,28 +94,4 @@ func (s *Server) NewRun() { s.custody.forget() }
 func (s *Server) message(record topology.Record, moved topology.IDs) sdk.Message {
 	resets := s.options.ResetOnRemoval == nil || s.options.ResetOnRemoval()
 	return sdk.Message{Told: &sdk.Told{Resets: resets, Moved: moved}, Record: record}
-}
-
-// ReadResource implements [tfprotov5.ProviderServer].
-func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
-	c := s.call(req.TypeName)
-	if c == nil || c.table() == nil {
-		return s.GRPCProviderServer.ReadResource(ctx, req)
-	}
-	prior, edited := c.decode(req.CurrentState), *req
-	record := c.openRecord(prior, req.Private)
-	edited.CurrentState = c.encode(c.withRecord(prior, s.message(record, nil).String()))
-	if c.err != nil {
-		return &tfprotov5.ReadResourceResponse{Diagnostics: failure(c.err)}, nil //nolint:nilerr // Terraform shows an error as a diagnostic.
-	}
-	resp, err := s.GRPCProviderServer.ReadResource(ctx, &edited)
-	if err != nil || failed(resp.Diagnostics) {
-		return resp, err
-	}
-	if state := c.decode(resp.NewState); sdk.IsObject(state) {
-		record = sdk.ParseMessage(text(state, topology.RecordAttribute)).Record
-		resp.NewState, resp.Private = c.encode(c.settled(state, record, cty.NilVal)), withRecord(resp.Private, record)
-	}
-	resp.Diagnostics = append(resp.Diagnostics, failure(c.err)...)
-	return resp, nil
 }
