@@ -218,7 +218,7 @@ storage_pools | -      | []    | ["one"] | ["two"] | []   | resets | machine_typ
 `},
 	{Block: "node_config", API: "config", Rows: `
 attribute                 | filled | reads                 | write                      | drift | zero | kind
-local_ssd_encryption_mode | -      | "STANDARD_ENCRYPTION" | "EPHEMERAL_KEY_ENCRYPTION" | -     | ""   | needed
+local_ssd_encryption_mode | -      | ""                    | "EPHEMERAL_KEY_ENCRYPTION" | -     | ""   | needed
 secondary_boot_disks      | -      | []                    | $disks                     | -     |      | needed
 taint_config              | -      | []                    | $noArch                    | -     |      | resets → {}
 `},

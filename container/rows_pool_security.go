@@ -3,6 +3,7 @@ package container
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 )
@@ -61,9 +62,27 @@ func securityRows() []Field {
 			Name: "sandbox_config", API: "sandboxConfig", Type: Block,
 			Description: "Lets pods run in a sandbox. GKE then adds a taint and a label.",
 			Docs:        Docs{Excused: map[string]string{"sandboxType": "It is v1beta1's older name for `type`."}},
-			Fields: []Field{{
-				Name: "type", API: "type", Type: String, Mode: Required, Check: Enum("GVISOR", "MICROVM"),
-				Description: "The kind of sandbox.",
+			Fields: []Field{
+				{Name: "type", API: "type", Type: String, Mode: Computed, Check: Enum("GVISOR", "MICROVM"), Description: "The kind of sandbox."},
+				{
+					Name: "sandbox_type", API: "type", Type: Caseless, Mode: Computed, Check: Enum("gvisor"),
+					Quirks: []Quirk{
+						AliasOf("sandbox_config.type"),
+						OnWrite(func(draft Message, kind string) { draft.Set("type", strings.ToUpper(kind)) }),
+						OnRead(func(held Message) (string, bool) { return strings.ToLower(held.Text("type")), held.Text("type") != "" }),
+					},
+					Description: "The beta provider's name for `type`, in lower case.",
+				},
+			},
+			Rules: []Rule{{
+				Description: "`type` or `sandbox_type` must be written.",
+				Reads:       []string{"type", "sandbox_type"},
+				Check: func(v Values) error {
+					if !v.Written("type") && !v.Written("sandbox_type") {
+						return errors.New(`type must be written, such as "GVISOR"`)
+					}
+					return nil
+				},
 			}},
 		}),
 	}

@@ -37,6 +37,7 @@ var upstreamLacks = map[string][]string{
 		"linux_node_config.node_vfio_config",
 		"linux_node_config.time_zone",
 		"node_image_config",
+		"sandbox_config.sandbox_type",
 		"taint_config",
 
 		"cluster_autoscaling.auto_provisioning_defaults.upgrade_settings.blue_green_settings.autoscaled_rollout_policy",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -16,22 +17,36 @@ import (
 )
 
 // Create writes what the user wrote into a NodePool or Cluster that is about to
-// be created, and leaves its other fields as the caller set them.
+// be created, and leaves its other fields as the caller set them. Prefer [New], which also
+// tries again when GKE refuses a taint that it adds itself. Outside a callback, use [FromValue].
 //
 // The path is "" for the resource itself, or that of an inline pool, such as
 // "node_pool.2", with the node pool's table.
 func Create[T any](table container.Table, d *schema.ResourceData, path string, into *T) error {
-	return create(table, d, path, into, unsurePolicy{})
+	var unsure []string
+	err := create(table, d, path, into, unsurePolicy{sent: &unsure})
+	if unsure != nil {
+		sdk.UnsureNote.Set(d, sdk.UnsureNote.Get(d)+"\n"+strings.Join(unsure, "\n"))
+	}
+	return err
 }
 
 func create[T any](table container.Table, d *schema.ResourceData, path string, into *T, unsure unsurePolicy) error {
 	c, err := open[T](table, d, path, true)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if into == nil {
+	case into == nil:
 		return errors.New("expand.Create needs a struct to write into")
+	case path == "":
+		if err := c.reader.CheckCreating(c.table, d); err != nil {
+			return err
+		}
 	}
+	return c.writeNew(path, wire.ObjectOf(into), unsure)
+}
+
+func (c call) writeNew(path string, object wire.Object, unsure unsurePolicy) error {
 	in := c.reader.Written(c.table, path)
 	if err := in.CheckNewCluster(); err != nil {
 		if !in.Copied {
@@ -40,7 +55,7 @@ func create[T any](table container.Table, d *schema.ResourceData, path string, i
 		// Late initialisation copied one of the two, and the pools say all that node_config does.
 		in.Planned.Items[in.Top.Row.Index(topology.NodeConfigAttribute)] = meaning.Value{}
 	}
-	return within(path, writeNew(in, in.Root(), c.binding, wire.ObjectOf(into), unsure))
+	return within(path, writeNew(in, in.Root(), c.binding, object, unsure))
 }
 
 // writeNew writes a new pool or cluster, less the entries that GKE will add by

@@ -14,9 +14,14 @@ import (
 type unsurePolicy struct {
 	// refused has the keys that GKE named, and "" if a refusal named none.
 	refused []string
+	// sent, if set, collects the keys of such entries, for a caller that cannot try again.
+	sent *[]string
 }
 
 func (p unsurePolicy) sends(row *meaning.Row, entry meaning.Value, owner meaning.Owner) bool {
+	if key, _, _ := strings.Cut(row.Identity(entry), ":"); owner == meaning.Unsure && p.sent != nil {
+		*p.sent = append(*p.sent, key)
+	}
 	refused := func(key string) bool { return key == "" || strings.HasPrefix(row.Identity(entry)+":", key+":") }
 	return owner == meaning.User || owner == meaning.Unsure && !slices.ContainsFunc(p.refused, refused)
 }

@@ -56,12 +56,23 @@ func update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 	u := newUpdater(ctx, get, send)
 	if err == nil {
 		u.in = c.reader.Planned(c.table, "")
+		err = checkInPlace(u.in)
+	}
+	if err == nil {
 		err = u.site(u.in.Root(), u.in.Warned, blocks)
 	}
 	if d != nil {
 		err = u.record(d, len(blocks) == 0, err)
 	}
 	return append(u.warnings, diag.FromErr(err)...)
+}
+
+// checkInPlace refuses an update that the table's part of the plan would have made a replacement.
+func checkInPlace(in *topology.Intent) error {
+	if paths := in.Replacements(in.Root()); len(paths) > 0 && !in.Warned {
+		return fmt.Errorf("no request can change %s, yet the plan was to update it: the provider must set CustomizeDiff before Install", paths[0])
+	}
+	return nil
 }
 
 type updater struct {

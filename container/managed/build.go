@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/container"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
@@ -144,7 +145,7 @@ func (r Resource[T]) addCallbacks(resource *schema.Resource) {
 	if limit := 2 * time.Hour; resource.Timeouts == nil {
 		resource.Timeouts = &schema.ResourceTimeout{Create: &limit, Read: &limit, Update: &limit, Delete: &limit}
 	}
-	checks := []schema.CustomizeDiffFunc{keepUnread, r.planDefaults, checkNames, checkCounts}
+	checks := []schema.CustomizeDiffFunc{checkServed, keepUnread, r.planDefaults, checkNames, checkCounts}
 	if r.isPool() {
 		checks = append(checks, checkCluster, replaceForPrefix)
 	} else {
@@ -162,6 +163,13 @@ func (r Resource[T]) addCallbacks(resource *schema.Resource) {
 		resource.SchemaVersion = 2
 		resource.StateUpgraders = []schema.StateUpgrader{{Version: 1, Type: cty.EmptyObject, Upgrade: protectOldCluster}}
 	}
+}
+
+func checkServed(ctx context.Context, d *schema.ResourceDiff, _ any) error {
+	if sdk.LacksWrapper(ctx, d) {
+		return errors.New("the provider must serve the server that managed.Register returned, without which a plan is not true")
+	}
+	return nil
 }
 
 // planDefaults is the part of a plan that depends on the provider's arguments.

@@ -110,7 +110,9 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 		rowsAside[name] = b.rowsAside
 		if b.resource != nil {
 			served[name], clients = b.resource, append(clients, b.client)
-			checks[name] = checkPlan
+			checks[name] = func(plan server.Plan) ([]topology.Notice, error) {
+				return defaultPoolNotices(plan), b.client(p.Meta()).checkProtection(plan)
+			}
 		}
 		if b.dataSource != nil {
 			shown[name] = b.dataSource
@@ -121,7 +123,7 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 	}
 	served, shown, p.ResourcesMap, p.DataSourcesMap = p.ResourcesMap, p.DataSourcesMap, served, shown
 	wrapped, err := server.New(p.GRPCProvider(), tables, server.Options{
-		Checks:             checks,
+		Managed:            checks,
 		RowsAside:          rowsAside,
 		SkipUnchangedPools: skipsUnchanged,
 		ResetOnRemoval: func() bool {
@@ -133,9 +135,6 @@ func Register(p *schema.Provider, resources Resources) (tfprotov5.ProviderServer
 	}
 	return wrapped, err
 }
-
-// checkPlan has the last look at the plan of a resource that exists.
-func checkPlan(plan server.Plan) ([]topology.Notice, error) { return defaultPoolNotices(plan), nil }
 
 func cloneOrMake[V any](m map[string]V) map[string]V {
 	clone := make(map[string]V, len(m))

@@ -84,6 +84,23 @@ func TestOwnAttributes(t *testing.T) {
 	expect(t, "the state", `"a" 1`, r.Stored(rig.ClusterAddress, "description")+" "+r.Stored(rig.ClusterAddress, "node_pool.0.node_count"))
 }
 
+func TestAProvidersHookSeesUnchangedPools(t *testing.T) {
+	limited := func(count string) string { return "autoscaling {;max_node_count = " + count + ";}" }
+	r := rig.For(t, rig.Must(managed.Register(provider.Empty(), managed.Resources{provider.ClusterType: managed.Resource[gke.Cluster]{
+		Table: clusters, Client: provider.Client, Own: managed.Own[gke.Cluster]{Resource: &schema.Resource{
+			CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+				first, _ := d.Get("node_pool.0.autoscaling.0.max_node_count").(int)
+				if second, _ := d.Get("node_pool.1.autoscaling.0.max_node_count").(int); first+second > 10 {
+					return errors.New("over the cap")
+				}
+				return nil
+			},
+		}},
+	}})))
+	r.Converge(rig.Cluster(block("a", limited("6")) + block("b", limited("4"))))
+	expectError(t, "over the cap", try(t, r, rig.Cluster(block("a", limited("6"))+block("b", limited("8")))))
+}
+
 func TestEveryCallHasTheHeaderAndEveryWriteTheLock(t *testing.T) {
 	var (
 		mu     sync.Mutex

@@ -40,3 +40,22 @@ func TestOnlyAnotherPrefixReplacesAPool(t *testing.T) {
 	expect(t, "another prefix", driver.Replace, plan.Changes[0].Action)
 	expect(t, "the old pool", "null", r.Held("c/web-1", "name"))
 }
+
+func TestInlineBlocksGoByPrefix(t *testing.T) {
+	prefixed := func(prefix string, count int) string {
+		return rig.Block("node_pool", fmt.Sprintf("name_prefix = %q\nnode_count = %d", prefix, count))
+	}
+	r, generated := start(t), regexp.MustCompile(`-\w{26}`)
+	for _, step := range []struct {
+		blocks string
+		want   []string
+	}{
+		{prefixed("web-", 1) + prefixed("db-", 2), []string{"clusters"}},
+		{prefixed("db-", 2), []string{"DELETE web-*"}},
+		{prefixed("new-", 3) + prefixed("db-", 1), []string{"create new-* 3", "db-*:setSize 1"}},
+	} {
+		rig.Check(t, try(t, r, rig.Cluster(step.blocks)))
+		expect(t, "the writes", strings.Join(step.want, ", "), generated.ReplaceAllString(strings.Join(writes(r), ", "), "-*"))
+		expect(t, "the next plan", nil, r.Pending(rig.Cluster(step.blocks)))
+	}
+}

@@ -3,9 +3,13 @@ package managed
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/gkeshim/gkeshim/internal/engine/server"
 )
 
 // The values of deletion_policy.
@@ -36,6 +40,23 @@ type protection struct {
 
 func (c Client) protectionOf(d *schema.ResourceData) protection {
 	return protection{d.Id(), cmp.Or(get[string](d, "deletion_policy"), c.deletionPolicy()), get[bool](d, "deletion_protection")}
+}
+
+// checkProtection fails a plan that deletes what is protected. At apply, Terraform would have destroyed its dependents first.
+func (c Client) checkProtection(plan server.Plan) error {
+	p := protection{writtenText(plan.Prior, "id"), cmp.Or(writtenText(plan.Prior, "deletion_policy"), c.deletionPolicy()), false}
+	p.protected = has(plan.Prior, "deletion_protection") && plan.Prior.GetAttr("deletion_protection").True()
+	switch err := p.checkDestroy(); {
+	case plan.Planned.IsNull():
+		return err
+	case plan.Replaces != nil && err != nil:
+		return fmt.Errorf("the change to %s needs a replacement: %w", strings.Join(plan.Replaces, " and "), err)
+	}
+	var problems []error
+	for _, pool := range plan.Deleted {
+		problems = append(problems, checkPoolDeletion(pool, p.policy, writtenText(plan.Planned, "deletion_policy")))
+	}
+	return errors.Join(problems...)
 }
 
 // checkDestroy lets an abandoned resource pass whatever deletion_protection says, since nothing is deleted.

@@ -108,6 +108,8 @@ func (r *Row) forecastScalar(planned Value) Value {
 		return r.Default
 	case r.Ignores(planned), r.IsUnset(planned) && r.Send == SendAlways && r.Default.State == Null:
 		return Value{State: Unknown}
+	case r.IsUnset(planned) && r.hidesDefault():
+		return Text("")
 	case r.IsUnset(planned):
 		return r.Default
 	case r.Spelling.Inexact != nil && r.Spelling.Inexact(planned.Str), slices.Contains(r.Spelling.Aliases, planned.Str):

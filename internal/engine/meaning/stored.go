@@ -35,6 +35,8 @@ func (r Reading) Stored() Value {
 func (r Reading) scalar() Value {
 	row := r.Row
 	switch {
+	case row.hidesDefault() && r.Held.State == Null && !row.spellsUnset(r.Listed):
+		return Text("")
 	case r.Listed.State != Known:
 	case (row.Request.InputOnly || row.Request.Unread) && (!r.First || !r.Listed.Zero()):
 		return r.Listed
@@ -49,6 +51,10 @@ func (r Reading) scalar() Value {
 	}
 	return row.Effective(r.Held)
 }
+
+// hidesDefault is for a string whose removal replaces the resource. Its Default stays out of
+// the state, where upstream would take it for a value that the configuration has removed.
+func (r *Row) hidesDefault() bool { return r.ForceNew && r.Mode != Computed && r.Default.Str != "" }
 
 // spellsUnset reports whether a string is a name for "none", such as an enum's UNSPECIFIED.
 func (r *Row) spellsUnset(v Value) bool { return v.Str != "" && r.IsUnset(v) }

@@ -53,6 +53,8 @@ type Message struct {
 type Told struct {
 	// Resets is the answer of container.ServerOptions.ResetOnRemoval.
 	Resets bool `json:"resets,omitempty"`
+	// Table is the Fingerprint of the wrapper's table for the whole resource.
+	Table string `json:"table,omitempty"`
 	// Moved has the pools that were elsewhere in the state before the wrapper lined them up.
 	Moved topology.IDs `json:"moved,omitempty"`
 	// Aside is the ticket of a refresh's [Aside].

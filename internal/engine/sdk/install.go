@@ -45,6 +45,9 @@ func Install(table *topology.Resource, r *schema.Resource, parents []string) err
 		r.Schema = merged
 	}
 	r.ValidateRawResourceConfigFuncs, r.CustomizeDiff = validations, customdiff.All(checks...)
+	if table.Kind != topology.SingleBlock {
+		guardCallbacks(table, r)
+	}
 	return nil
 }
 

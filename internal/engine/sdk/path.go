@@ -93,6 +93,10 @@ func Open(table *topology.Resource, d *schema.ResourceData, path string) (*Reade
 	if table.Kind == topology.SingleBlock {
 		return r, r.checkPath(table.Block(), path)
 	}
+	// An inline pool is expanded with another table than its cluster's.
+	if err := r.checkTable(table, installedNote.Get(d)); err != nil && path == "" {
+		return nil, err
+	}
 	for _, row := range table.Top.Row.Fields {
 		if row.Fields == nil {
 			continue

@@ -14,8 +14,11 @@ import (
 
 // checkPlan does the part of validation and planning that needs the state, where the wrapper does not.
 func checkPlan(m Mount, resource *schema.Resource) schema.CustomizeDiffFunc {
-	return func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+	return func(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 		r := NewReader(d)
+		if r.host == Wrapped && m.Kind != topology.SingleBlock {
+			return r.checkTable(m.Resource, "")
+		}
 		if r.host == Wrapped || d.Id() != "" && replaces(resource, d) {
 			return nil // a replacement is planned again, as a new resource
 		}
@@ -23,7 +26,7 @@ func checkPlan(m Mount, resource *schema.Resource) schema.CustomizeDiffFunc {
 		for _, path := range r.Occurrences(m) {
 			in, err := r.forPlan(m.Resource, path)
 			if err == nil {
-				err = amend(in, d)
+				err = errors.Join(amend(in, d), checkUnannounced(ctx, in, d))
 			}
 			problems = append(problems, err)
 		}

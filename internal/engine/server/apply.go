@@ -23,9 +23,13 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
 	}
 	record, edited := c.openRecord(prior, req.PlannedPrivate), *req
-	planned = c.withNames(prior, planned)
+	edited.PlannedPrivate = withEntry(req.PlannedPrivate, refusalKey, nil)
+	if sdk.IsObject(prior) || s.options.Managed[req.TypeName] != nil {
+		// A provider with its own Create names a new cluster's pools itself.
+		planned = c.withNames(planned)
+	}
 	aligned, moved, err := c.align(prior, sdk.PoolKeys(planned), record)
-	message := s.message(record, moved)
+	message := s.message(c, record, moved)
 	edited.PriorState, edited.PlannedState = c.encode(c.withRecord(aligned, message.String())), c.encode(c.withRecord(planned, message.String()))
 	if err != nil || c.err != nil {
 		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: slices.Concat(failure(err), failure(c.err))}, nil
@@ -56,9 +60,9 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	return resp, nil
 }
 
-// withNames names the new pools of an update that have a name_prefix, or not even that.
-func (c *call) withNames(prior, planned cty.Value) cty.Value {
-	if table := c.table(); table == nil || table.PoolsSection() == nil || table.PoolsSection().Role != topology.Pools || !sdk.IsObject(prior) {
+// withNames names the new pools that have a name_prefix, or not even that.
+func (c *call) withNames(planned cty.Value) cty.Value {
+	if table := c.table(); table == nil || table.PoolsSection() == nil || table.PoolsSection().Role != topology.Pools {
 		return planned
 	}
 	return editPools(planned, func(_ int, pool cty.Value) cty.Value {

@@ -66,7 +66,9 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if err == nil && sdk.IsObject(p.prior) {
 		var more []topology.Notice
 		more, err = s.check(req.TypeName, c.table(), plan)
-		notices = append(notices, more...)
+		notices, resp.PlannedPrivate = append(notices, more...), s.withRefusal(resp.PlannedPrivate, req.TypeName, plan)
+	} else if err == nil {
+		err = refusalIn(req.PriorPrivate)
 	}
 	resp.Diagnostics = slices.Concat(resp.Diagnostics, warnings(notices), failure(errors.Join(c.err, err)))
 	return resp, nil
@@ -78,7 +80,7 @@ func (p *planning) forecast(s *Server, record topology.Record) (err error) {
 	if p.aligned, moved, err = p.align(p.prior, sdk.PoolKeys(p.config), record); err != nil {
 		return err
 	}
-	p.message = s.message(record, moved)
+	p.message = s.message(p.call, record, moved)
 	reader := sdk.NewRawReader(p.config, p.aligned, p.message)
 	for _, m := range p.mounts {
 		for _, path := range reader.Occurrences(m) {
@@ -272,8 +274,8 @@ func (s *Server) check(resourceType string, table *topology.Resource, plan Plan)
 			problems = append(problems, s.custody.note(id+"/nodePools/"+name, true))
 		}
 	}
-	if err := errors.Join(problems...); err != nil || s.options.Checks[resourceType] == nil {
+	if err := errors.Join(problems...); err != nil || s.options.Managed[resourceType] == nil {
 		return nil, err
 	}
-	return s.options.Checks[resourceType](plan)
+	return s.options.Managed[resourceType](plan)
 }

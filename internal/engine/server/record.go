@@ -22,20 +22,31 @@ func (c *call) openRecord(prior cty.Value, private []byte) topology.Record {
 	}
 	m := sdk.ParseMessage(text(prior, topology.RecordAttribute))
 	if !m.Current() {
-		var entries map[string]json.RawMessage
-		_ = json.Unmarshal(private, &entries) // private state that cannot be read remembers nothing
-		m = sdk.ParseMessage(string(entries[privateKey]))
+		m = sdk.ParseMessage(string(entry(private, privateKey)))
 	}
 	return sdk.NewRawReader(cty.NilVal, prior, m).OpenRecord(c.mounts)
 }
 
 // withRecord returns private state with the record beside the SDK's entries.
 func withRecord(private []byte, record topology.Record) []byte {
+	return withEntry(private, privateKey, json.RawMessage(record.String()))
+}
+
+func entry(private []byte, key string) json.RawMessage {
+	var entries map[string]json.RawMessage
+	_ = json.Unmarshal(private, &entries) // private state that cannot be read remembers nothing
+	return entries[key]
+}
+
+// withEntry returns private state with an entry set or, for nil, deleted.
+func withEntry(private []byte, key string, value json.RawMessage) []byte {
 	var entries map[string]json.RawMessage
 	if json.Unmarshal(private, &entries) != nil || entries == nil {
 		entries = map[string]json.RawMessage{}
 	}
-	entries[privateKey] = json.RawMessage(record.String())
+	if entries[key] = value; value == nil {
+		delete(entries, key)
+	}
 	updated, _ := json.Marshal(entries) // the entries are JSON already
 	return updated
 }

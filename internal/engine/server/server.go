@@ -24,8 +24,8 @@ type Options struct {
 	ResetOnRemoval     func() bool
 	// RowsAside has the resource types whose Read ends in flatten, and touches no row of an inline pool before that.
 	RowsAside map[string]bool
-	// Checks has, by resource type, a last look at each plan of a resource that exists.
-	Checks map[string]func(Plan) ([]topology.Notice, error)
+	// Managed has the resource types of package managed, each with its last look at the plan of a resource that exists.
+	Managed map[string]func(Plan) ([]topology.Notice, error)
 }
 
 // Plan is what a plan does to a resource that exists.
@@ -91,7 +91,11 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov5.Configure
 func (s *Server) NewRun() { s.custody.forget() }
 
 // message returns what to tell the callbacks.
-func (s *Server) message(record topology.Record, moved topology.IDs) sdk.Message {
+func (s *Server) message(c *call, record topology.Record, moved topology.IDs) sdk.Message {
 	resets := s.options.ResetOnRemoval == nil || s.options.ResetOnRemoval()
-	return sdk.Message{Told: &sdk.Told{Resets: resets, Moved: moved}, Record: record}
+	told := &sdk.Told{Resets: resets, Moved: moved}
+	if table := c.table(); table != nil {
+		told.Table = sdk.Fingerprint(table)
+	}
+	return sdk.Message{Told: told, Record: record}
 }

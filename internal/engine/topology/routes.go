@@ -83,7 +83,8 @@ func (r *router) row(s *Section, route Route, inPool, carried bool, sectionPath 
 	r.demand(row.Request.Needs == nil || carried || row.Any(hasUpdate), path, "Needs would be ignored without Update")
 	// One name can do without the other, so a target that is not in the table is no mistake.
 	if target, steps := s.Row.Find(row.Spelling.AliasOf); target != nil {
-		r.demand(row.Type.Scalar() && target.Type == row.Type, path, "AliasOf must name a scalar of the same Type:", row.Spelling.AliasOf)
+		sameType := target.Type == row.Type || row.Type == meaning.Caseless && target.Type == meaning.String
+		r.demand(row.Type.Scalar() && sameType, path, "AliasOf must name a scalar of the same Type:", row.Spelling.AliasOf)
 		s.aliases = append(s.aliases, alias{route.Steps, steps})
 	}
 	for _, other := range row.Removal.Unless {

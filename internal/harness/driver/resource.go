@@ -161,6 +161,18 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 	return change, nil
 }
 
+// planDestroy lets the provider refuse a destroy, as Terraform does for one that has the capability.
+func (c *calls) planDestroy(ctx context.Context, prior Object) error {
+	none := c.pack(cty.NullVal(c.t))
+	resp, err := c.server.PlanResourceChange(ctx, &tfprotov5.PlanResourceChangeRequest{
+		TypeName: c.name, Config: none, ProposedNewState: none, PriorState: c.pack(prior.Value), PriorPrivate: prior.Private,
+	})
+	if err != nil {
+		return err
+	}
+	return c.check(resp.Diagnostics)
+}
+
 // apply returns the object as it is afterwards, whether or not there is an error.
 func (c *calls) apply(ctx context.Context, prior Object, planned, config cty.Value, private []byte) (Object, error) {
 	resp, err := c.server.ApplyResourceChange(ctx, &tfprotov5.ApplyResourceChangeRequest{

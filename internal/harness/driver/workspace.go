@@ -142,6 +142,9 @@ func (w *Workspace) Plan(ctx context.Context, module *tfconfig.Module) (*Plan, e
 	var deletions []Change
 	for address, o := range p.state {
 		if _, kept := planned[address]; !kept {
+			if err := w.calls(p, address, tfconfig.Instance{Type: o.Type}).planDestroy(ctx, o); err != nil {
+				return p, err
+			}
 			deletions = append(deletions, Change{address, Delete, tfconfig.Instance{Type: o.Type}, o.Value, cty.NullVal(o.Value.Type()), nil, o.Private})
 		}
 	}
