@@ -69,7 +69,10 @@ func update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 
 // checkInPlace refuses an update that the table's part of the plan would have made a replacement.
 func checkInPlace(in *topology.Intent) error {
-	if paths := in.Replacements(in.Root()); len(paths) > 0 && !in.Warned {
+	if in.Warned || !in.Trusted || !in.Config.WhollyKnown() {
+		return nil // the wrapper has made the plan, or a bridge's values cannot tell
+	}
+	if paths := in.Replacements(in.Root()); len(paths) > 0 {
 		return fmt.Errorf("no request can change %s, yet the plan was to update it: the provider must set CustomizeDiff before Install", paths[0])
 	}
 	return nil

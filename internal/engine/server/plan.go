@@ -213,6 +213,7 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 		// Only an apply can change the record, and only a difference brings one about.
 		planned = withUnknown(planned, topology.RecordAttribute)
 	}
+	planned = withGroups(editPools(planned, func(_ int, pool cty.Value) cty.Value { return withGroups(pool) }))
 	removes := Plan{Prior: p.prior, Planned: planned}.RemovesDefaultPool()
 	if removes || text(p.prior, topology.DefaultPoolAttribute) == "" || f.ChangesDefaultPool() {
 		planned = withUnknown(planned, topology.DefaultPoolAttribute)
@@ -221,6 +222,14 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 		planned = withUnknown(planned, topology.PoolsAttribute)
 	}
 	return planned, true
+}
+
+// withGroups plans the provider's list of a pool's instance groups, which follows the row for their managers.
+func withGroups(pool cty.Value) cty.Value {
+	if managers := sdk.Descend(pool, "instance_group_urls"); !managers.IsKnown() && managers.Type().IsListType() {
+		return withUnknown(pool, "managed_instance_group_urls")
+	}
+	return pool
 }
 
 func sameRows(f forecast) bool {
