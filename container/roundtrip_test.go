@@ -67,27 +67,30 @@ single_process_oom_kill                | -      | false   | true                
 allowed_unsafe_sysctls                 | -      | []      | ["net.*","kernel.sem"] | ["fs.mqueue.*"] | []            | resets
 `},
 	{Block: "node_config.kubelet_config", API: "config.kubeletConfig", Rows: `
-attribute                                        | filled | reads  | write                | drift  | zero | kind
-container_log_max_size                           | -      | "10Mi" | "0.25Gi"             | "20Mi" | ""   | resets
-container_log_max_files                          | -      | 5      | 2                    | 10     | 0    | resets
-container_log_max_workers                        | -      | 1      | 10                   | 2      | 0    | resets
-container_log_monitor_interval                   | -      | "10s"  | "1m0.5s" → "60.500s" | "3s"   | ""   | resets
-image_gc_low_threshold_percent                   | -      | 80     | 10                   | 20     | 0    | resets
-image_gc_high_threshold_percent                  | -      | 85     | 82                   | 83     | 0    | resets
-image_minimum_gc_age                             | -      | "2m"   | "1m"                 | "30s"  | ""   | resets
-image_maximum_gc_age                             | -      | "0s"   | "1.5h"               | "5m"   | ""   | resets
-max_parallel_image_pulls                         | 2      | 2      | 5                    | 4      | 0    | resets → *
-eviction_max_pod_grace_period_seconds            | -      | 0      | 300                  | 1      | 0    | resets
-memory_manager.policy                            | -      | "None" | "Static"             | "None" | ""   | resets
-crash_loop_back_off.max_container_restart_period | -      | "5m"   | "3m2.6s"             | "1s"   | ""   | resets
-reserved_system_cpus                             | -      | ""     | "0-1,4"              | "2"    | ""   | resets
-reserved_resources_config.cpu_reserved_millicore | -      | 0      | 1500 → "1500"        | "2000" | 0    | resets
-reserved_resources_config.memory_reserved_mib    | -      | 0      | 2048 → "2048"        | "4096" | 0    | resets
+attribute                                        | filled | reads | write                | drift | zero | kind
+container_log_max_files                          | -      | 5     | 2                    | 10    | 0    | resets
+container_log_max_workers                        | -      | 1     | 10                   | 2     | 0    | resets
+container_log_monitor_interval                   | -      | "10s" | "1m0.5s" → "60.500s" | "3s"  | ""   | resets
+image_gc_low_threshold_percent                   | -      | 80    | 10                   | 20    | 0    | resets
+image_gc_high_threshold_percent                  | -      | 85    | 82                   | 83    | 0    | resets
+image_minimum_gc_age                             | -      | "2m"  | "1m"                 | "30s" | ""   | resets
+image_maximum_gc_age                             | -      | "0s"  | "1.5h"               | "5m"  | ""   | resets
+max_parallel_image_pulls                         | 2      | 2     | 5                    | 4     | 0    | resets → *
+eviction_max_pod_grace_period_seconds            | -      | 0     | 300                  | 1     | 0    | resets
+crash_loop_back_off.max_container_restart_period | -      | "5m"  | "3m2.6s"             | "1s"  | ""   | resets
+reserved_system_cpus                             | -      | ""    | "0-1,4"              | "2"   | ""   | resets
+`},
+	{Block: "node_config.kubelet_config", API: "config.kubeletConfig", Rows: `
+attribute                                        | filled | reads  | write         | drift  | zero | kind   | with
+container_log_max_size                           | -      | "10Mi" | "0.25Gi"      | "20Mi" | ""   | resets | /node_config.disk_size_gb=200
+memory_manager.policy                            | -      | "None" | "Static"      | "None" | ""   | resets | /node_config.machine_type="c4-standard-2"
+reserved_resources_config.cpu_reserved_millicore | -      | 0      | 1500 → "1500" | "2000" | 0    | resets | /version="1.37"
+reserved_resources_config.memory_reserved_mib    | -      | 0      | 2048 → "2048" | "4096" | 0    | resets | /version="1.37"
 `},
 	{Block: "node_config.kubelet_config", API: "config.kubeletConfig", Rows: `
 attribute               | filled | reads       | write        | drift         | zero | kind   | with
-topology_manager.policy | -      | "none"      | "restricted" | "best-effort" | ""   | resets | topology_manager.scope="pod"
-topology_manager.scope  | -      | "container" | "pod"        | "container"   | ""   | resets | topology_manager.policy="restricted"
+topology_manager.policy | -      | "none"      | "restricted" | "best-effort" | ""   | resets | topology_manager.scope="pod" /node_config.machine_type="c4-standard-2"
+topology_manager.scope  | -      | "container" | "pod"        | "container"   | ""   | resets | topology_manager.policy="restricted" /node_config.machine_type="c4-standard-2"
 `},
 	{Block: "node_config.kubelet_config", API: "config.kubeletConfig", With: `/node_config.spot=true`, Rows: `
 attribute                                   | filled | reads | write | drift | zero  | kind   | with
@@ -157,7 +160,10 @@ maintenance_policy.exclusion_until_end_of_support.enabled | -       | false   | 
 placement_policy.type                                     | -       | ""      | "COMPACT"    | -       | ""            | needed
 placement_policy.policy_name                              | -       | ""      | "near"       | "far"   | ""            | needed
 placement_policy.tpu_topology                             | -       | ""      | "2x2"        | "2x4"   | ""            | needed
-queued_provisioning                                       | -       | []      | $on          | {}      | $off → {}     | needed
+`},
+	{Rows: `
+attribute           | filled | reads | write | drift | zero      | kind   | with
+queued_provisioning | -      | []    | $on   | {}    | $off → {} | needed | /node_config.reservation_affinity.consume_reservation_type="NO_RESERVATION"
 `},
 	{Block: "upgrade_settings.blue_green_settings", API: "upgradeSettings.blueGreenSettings", With: `/upgrade_settings.strategy="BLUE_GREEN"`, Rows: `
 attribute                                         | filled | reads     | write              | drift | zero  | kind   | with
@@ -180,10 +186,13 @@ accelerator_network_profile | -                  | ""                 | "auto"  
 `},
 	{Block: "network_config", API: "networkConfig", Rows: `
 attribute                       | filled | reads | write                                | drift | zero                    | kind
-network_performance_config      | -      | []    | $tier                                | -     |                         | resets → {}     
 pod_cidr_overprovision_config   | -      | []    | {"disabled":true} → {"disable":true} | {}    | {"disabled":false} → {} | replaces
 additional_node_network_configs | -      | []    | [{"network":"n","subnetwork":"s"}]   | -     |                         | needed
 additional_pod_network_configs  | -      | []    | [$podNetwork]                        | -     |                         | needed
+`},
+	{Block: "network_config", API: "networkConfig", Rows: `
+attribute                  | filled | reads | write | drift | zero | kind        | with
+network_performance_config | -      | []    | $tier | -     |      | resets → {} | /node_config.machine_type="n2-standard-32"
 `},
 	{Block: "network_config.additional_pod_network_configs", API: "networkConfig.additionalPodNetworkConfigs.0", Rows: `
 attribute          | API                           | filled | reads | write   | drift | zero | kind     | with
@@ -197,20 +206,23 @@ resource_labels       |                          | {$model}  | {$model}  | {"a":
 metadata              |                          | {$legacy} | {$legacy} | {"a":"1"} → {"a":"1",$legacy} | {"a":"2",$legacy} | {}   | replaces
 `},
 	{Block: "node_config", API: "config", Rows: `
-attribute                                                | filled        | reads         | write         | drift         | zero  | kind
-disk_size_gb                                             | 100           | 100           | 50            | 200           | 0     | keeps
-disk_type                                                | "pd-balanced" | "pd-balanced" | "pd-ssd"      | "pd-standard" | ""    | keeps
-boot_disk.size_gb                                        | "100"         | 100           | 50 → "50"     | "200"         | 0     | keeps
-boot_disk.disk_type                                      | "pd-balanced" | "pd-balanced" | "pd-ssd"      | "pd-standard" | ""    | keeps
-boot_disk.provisioned_iops                               | -             | 0             | 3000 → "3000" | "4000"        | 0     | keeps
-boot_disk.provisioned_throughput                         | -             | 0             | 140 → "140"   | "200"         | 0     | keeps
-boot_disk_kms_key                                        | -             | ""            | "one"         | "two"         | ""    | needed
-enable_confidential_storage                              | -             | false         | true          | -             | false | needed
-local_ssd_count                                          | -             | 0             | 1             | 2             | 0     | replaces
-ephemeral_storage_local_ssd_config.local_ssd_count       | -             | 0             | 1             | 2             | 0     | needed
-ephemeral_storage_local_ssd_config.data_cache_count      | -             | 0             | 1             | 2             | 0     | needed
-ephemeral_storage_local_ssd_config.ephemeral_capacity_gb | -             | 0             | 375 → "375"   | "750"         | 0     | needed
-local_nvme_ssd_block_config.local_ssd_count              | -             | 0             | 1             | 2             | 0     | needed
+attribute                                                | filled        | reads         | write       | drift         | zero  | kind
+disk_size_gb                                             | 100           | 100           | 50          | 200           | 0     | keeps
+disk_type                                                | "pd-balanced" | "pd-balanced" | "pd-ssd"    | "pd-standard" | ""    | keeps
+boot_disk.size_gb                                        | "100"         | 100           | 50 → "50"   | "200"         | 0     | keeps
+boot_disk.disk_type                                      | "pd-balanced" | "pd-balanced" | "pd-ssd"    | "pd-standard" | ""    | keeps
+boot_disk_kms_key                                        | -             | ""            | "one"       | "two"         | ""    | needed
+enable_confidential_storage                              | -             | false         | true        | -             | false | needed
+local_ssd_count                                          | -             | 0             | 1           | 2             | 0     | replaces
+ephemeral_storage_local_ssd_config.local_ssd_count       | -             | 0             | 1           | 2             | 0     | needed
+ephemeral_storage_local_ssd_config.data_cache_count      | -             | 0             | 1           | 2             | 0     | needed
+ephemeral_storage_local_ssd_config.ephemeral_capacity_gb | -             | 0             | 375 → "375" | "750"         | 0     | needed
+local_nvme_ssd_block_config.local_ssd_count              | -             | 0             | 1           | 2             | 0     | needed
+`},
+	{Block: "node_config", API: "config", Rows: `
+attribute                        | filled | reads | write         | drift  | zero | kind  | with
+boot_disk.provisioned_iops       | -      | 0     | 3000 → "3000" | "4000" | 0    | keeps | machine_type="n4-standard-2"
+boot_disk.provisioned_throughput | -      | 0     | 140 → "140"   | "200"  | 0    | keeps | machine_type="n4-standard-2"
 `},
 	{Block: "node_config", API: "config", Rows: `
 attribute     | filled | reads | write   | drift   | zero | kind   | with
@@ -237,8 +249,11 @@ reservation_affinity.key                               | -      | ""    | "one" 
 reservation_affinity.values                            | -      | []    | ["one"]        | ["two"]         | []            | needed
 sole_tenant_config.min_node_cpus                       | -      | 0     | 2              | 4               | 0             | needed
 gvnic                                                  | -      | []    | $on            | {}              | $off → {}     | resets → {}
-fast_socket                                            | -      | []    | $on            | {}              | $off → {}     | resets → {}
 gcfs_config                                            | -      | []    | $on            | {}              | $off → {}     | resets → {}
+`},
+	{Block: "node_config", API: "config", Rows: `
+attribute   | filled | reads | write | drift | zero      | kind        | with
+fast_socket | -      | []    | $on   | {}    | $off → {} | resets → {} | gvnic.enabled=true
 `},
 	{Block: "node_config", API: "config", Rows: `
 attribute                                     | filled | reads             | write            | drift | zero | kind   | with
@@ -277,8 +292,8 @@ node_image_config.image_project                      | -      | ""    | "mine"  
 workload_metadata_config.mode                        | -      | ""    | "GKE_METADATA" | "GCE_METADATA" | ""        | keeps  |
 shielded_instance_config.enable_secure_boot          | -      | false | true           | -              | false     | needed |
 shielded_instance_config.enable_integrity_monitoring | true   | true  | false → -      | true           | false → - | needed |
-confidential_nodes                                   | -      | []    | $on → $sev     | {}             | $off → {} | keeps  |
-confidential_nodes.confidential_instance_type        | "SEV"  | "SEV" | "TDX"          | "SEV_SNP"      | ""        | needed | confidential_nodes.enabled=true
+confidential_nodes                                   | -      | []    | $on → $sev     | {}             | $off → {} | keeps  | machine_type="n2d-standard-2"
+confidential_nodes.confidential_instance_type        | "SEV"  | "SEV" | "TDX"          | "SEV_SNP"      | ""        | needed | confidential_nodes.enabled=true machine_type="n2d-standard-2"
 `},
 	{Block: "node_config", API: "config", Dialect: "node-metadata-wins", Rows: `
 attribute                     | filled | reads | write          | drift          | kind
@@ -325,7 +340,7 @@ dedicated_local_ssd_profile.disk_count        | -      | 0     | 1 → "1" | "2"
 	{Block: "node_config.linux_node_config.custom_node_init.init_script", API: "config.linuxNodeConfig.customNodeInit.initScript", Rows: `
 attribute                     | filled | reads | write        | drift        | zero | kind   | with
 gcs_uri                       | -      | ""    | "gs://b/one" | "gs://b/two" | ""   | resets |
-gcs_generation                | -      | 0     | 7 → "7"      | "8"          | 0    | resets | gcs_uri="gs://b/one"
+gcs_generation                | *      | *     | 7 → "7"      | "8"          | 0    | resets | gcs_uri="gs://b/one"
 gcp_secret_manager_secret_uri | -      | ""    | "one"        | "two"        | ""   | resets |
 args                          | -      | []    | ["b","a"]    | ["a","b"]    | []   | resets | gcs_uri="gs://b/one"
 `},

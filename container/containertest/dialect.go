@@ -125,6 +125,9 @@ const (
 	MetricsNeedLogs Dialect = "metrics-need-logs"
 	// StrictSurge refuses a pool's SURGE strategy with neither of its counts.
 	StrictSurge Dialect = "strict-surge"
+	// StrictDisk refuses an update that leaves Hyperdisk Balanced and repeats its
+	// IOPS or throughput, which are otherwise dropped.
+	StrictDisk Dialect = "strict-disk"
 	// EagerAutoscaler brings a resized pool back within its autoscaling limits at once.
 	EagerAutoscaler Dialect = "eager-autoscaler"
 )
@@ -138,6 +141,6 @@ func Dialects() []Dialect {
 		NoLiveUpdates, TagIDs, MachineExtras, IgnoredUpdates, NoInstanceGroups, SparseReplies, ReversedBlocks, NodeMetadataWins,
 		NoGoogleAccess, SubsettingOn, MergedSettings, StrictAutopilot, FixedDataplane, StrictGoogleAccess, KeptEndpoints,
 		StrictMaintenance, OneWayZones, LingeringPolicy, PlainEncryption, MetricsNeedLogs,
-		RegionalAutopilot, PoollessClusters, StrictSurge, EagerAutoscaler,
+		RegionalAutopilot, PoollessClusters, StrictSurge, StrictDisk, EagerAutoscaler,
 	}
 }

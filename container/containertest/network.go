@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/bits"
 	"net/netip"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,7 +15,11 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 )
 
-const clusterPodBlock = "10.112.0.0/14"
+const (
+	clusterPodBlock = "10.112.0.0/14"
+	// bandwidthTier is the same path in a cluster and in a pool.
+	bandwidthTier = "networkConfig.networkPerformanceConfig.totalEgressBandwidthTier"
+)
 
 // mutableNetworkFields are the fields of a pool's network configuration that an update can change.
 var mutableNetworkFields = []string{"enablePrivateNodes", "networkPerformanceConfig"}
@@ -51,6 +56,9 @@ func (e *Emulator) fillNetwork(at *call, c *cluster, pool object) error {
 		podRange = podRangeName(at.name + "-" + jsontree.Get[string](pool, "name"))
 	case podRange == clusterRange:
 		block = cmp.Or(text("ipAllocationPolicy.clusterIpv4CidrBlock"), clusterPodBlock)
+	case network["createPodRange"] != true:
+		// The range exists, and has a block of its own.
+		block = ""
 	}
 	block, err := pickBlock(block, podRange)
 	if err != nil {
@@ -81,6 +89,17 @@ func (e *Emulator) fillNetwork(at *call, c *cluster, pool object) error {
 	return nil
 }
 
+// inheritTier gives a pool that names no bandwidth tier its cluster's Tier 1, if
+// it can have that. GKE turns on gVNIC with the tier.
+func inheritTier(c *cluster, pool object) {
+	if jsontree.At(c.body, bandwidthTier) == "TIER_1" && jsontree.At(pool, bandwidthTier) == nil && fitsTier1(pool) && !gvnicOff(pool) {
+		assign(pool, bandwidthTier, "TIER_1")
+	}
+	if hasTier1(pool) {
+		fill(jsontree.Ensure(pool, "config"), object{"gvnic": object{"enabled": true}})
+	}
+}
+
 func podRangeName(owner string) string {
 	return fmt.Sprintf("gke-%s-pods-%08x", owner, checksum(owner))
 }
@@ -97,7 +116,9 @@ func (e *Emulator) setNetwork(at *call, pool, sent object) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
 		switch {
-		case mutable(name), name == "networkTierConfig", name == "podIpv4RangeUtilization":
+		case mutable(name):
+		case fieldsOf(reflect.TypeFor[beta.NodeNetworkConfig]())[name].output:
+			return invalid("The node network setting %s is output only.", name)
 		case e.speaks(StrictNetwork), name != "createPodRange" && !sameValue(sent[name], held[name]):
 			return invalid("The node network setting %s cannot be updated.", name)
 		}

@@ -15,6 +15,8 @@ const (
 	defaultImageType = "COS_CONTAINERD"
 	gkeLabelPrefix   = "goog-gke"
 	maxManagerTags   = 5
+
+	notCustom = "An image and its project can be specified only together with a custom image type."
 )
 
 var reservedMetadata = strings.Fields(`cluster-location cluster-name cluster-uid configure-sh containerd-configure-sh enable-oslogin enable-os-login
@@ -28,6 +30,9 @@ func (e *Emulator) fillNodeConfig(c *cluster, pool object) error {
 		if jsontree.Get[object](config, "metadata")[key] != nil {
 			return invalid("The metadata key %q is reserved.", key)
 		}
+	}
+	if c.facts(pool).customImage && !isCustom(config) {
+		return invalid(notCustom)
 	}
 	fill(jsontree.Ensure(config, "metadata"), object{"disable-legacy-endpoints": "true"})
 	if c.autopilot() {
@@ -48,11 +53,12 @@ func (e *Emulator) fillNodeConfig(c *cluster, pool object) error {
 		fill(config, object{"gcfsConfig": object{"enabled": true}})
 	}
 	e.fillHardware(pool)
+	inheritTier(c, pool)
 	if e.speaks(SparseReplies) {
 		dropImplied(pool)
 	}
 	if !e.speaks(BarePools) {
-		// These mark the fields that GKE works out, which refreshNodeConfig keeps current.
+		// These mark the fields that GKE works out, which refreshPool keeps current.
 		fill(config, object{"bootDisk": object{}, "nodeImageConfig": object{}, "effectiveCgroupMode": ""})
 		addGKELabels(pool)
 	}
@@ -64,10 +70,9 @@ func (e *Emulator) fillNodeConfig(c *cluster, pool object) error {
 	return e.setManagerTags(config, jsontree.Get[object](config, "resourceManagerTags"))
 }
 
-// refreshNodeConfig checks a node configuration after any change, and brings
-// the values that follow from others up to date. A field that a seeded pool
-// lacks stays absent.
-func refreshNodeConfig(c *cluster, pool object) error {
+// refreshPool checks a pool after any change, and brings the values that follow
+// from others up to date. A field that a seeded pool lacks stays absent.
+func refreshPool(c *cluster, pool object) error {
 	config, version := jsontree.Ensure(pool, "config"), jsontree.Get[string](pool, "version")
 	imageType := strings.ToUpper(jsontree.Get[string](config, "imageType"))
 	if imageType != "" {
@@ -86,6 +91,9 @@ func refreshNodeConfig(c *cluster, pool object) error {
 		config["effectiveCgroupMode"] = "EFFECTIVE_" + cmp.Or(jsontree.Get[string](config, "linuxNodeConfig.cgroupMode"), usual)
 	}
 	fillConfidentialType(config)
+	if shortLived(pool) {
+		pool["upgradeSettings"] = object{"strategy": "SHORT_LIVED"}
+	}
 	if config["localSsdCount"] != nil && jsontree.Int(config, "ephemeralStorageLocalSsdConfig.localSsdCount") > 0 {
 		return invalid("Local SSDs and ephemeral storage on local SSDs cannot both be specified.")
 	}
@@ -97,19 +105,26 @@ func isCustom(config node) bool {
 	return strings.HasPrefix(strings.ToUpper(jsontree.Get[string](config, "imageType")), "CUSTOM")
 }
 
-// checkLinux checks the Linux settings that are to replace the held ones in a pool of the given version.
-func checkLinux(linux, held object, version string) error {
-	swap := jsontree.Get[object](linux, "swapConfig")
-	switch {
-	case linux["cgroupMode"] == "CGROUP_MODE_V1" && held["cgroupMode"] != "CGROUP_MODE_V1" && !olderThan(version, "1.35"):
-		return invalid("Node pools with cgroupv1 is not supported from version 1.35.")
+// setLinux replaces the Linux settings, which were the held ones.
+func setLinux(config, sent, held object) error {
+	const initScript = "customNodeInit.initScript"
+	swap, script, old := jsontree.Get[object](sent, "swapConfig"), jsontree.Get[object](sent, initScript), jsontree.Get[object](held, initScript)
+	switch generation := script["gcsGeneration"]; {
 	case swap["enabled"] != true && countSet(swap, "encryptionConfig", "bootDiskProfile", "ephemeralLocalSsdProfile", "dedicatedLocalSsdProfile") > 0:
 		return invalid("Swap is disabled, no other swapConfig fields can be set.")
-	case countSet(linux, "customNodeInit.initScript.gcsUri", "customNodeInit.initScript.gcpSecretManagerSecretUri") > 1:
+	case countSet(script, "gcsUri", "gcpSecretManagerSecretUri") > 1:
 		return invalid("A node init script can have only one source.")
-	default:
-		return nil
+	case generation != nil && script["gcsUri"] == nil:
+		return invalid("The generation of a node init script needs its gcs_uri.")
+	case generation != nil && generation == old["gcsGeneration"] && script["gcsUri"] != old["gcsUri"]:
+		return invalid("The node init script %s has no generation %s, which is that of %s.", script["gcsUri"], generation, old["gcsUri"])
+	case script["gcsUri"] != nil:
+		fill(script, object{"gcsGeneration": fmt.Sprint(checksum(script["gcsUri"]))})
 	}
+	if sent != nil {
+		config["linuxNodeConfig"] = sent
+	}
+	return nil
 }
 
 // addGKELabels puts GKE's own resource labels on a new pool.

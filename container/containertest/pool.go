@@ -126,13 +126,14 @@ func (e *Emulator) addPool(at *call, c *cluster, pool object, besidePlain bool) 
 		e.setUpgradeSettings(pool, jsontree.Ensure(pool, "upgradeSettings")),
 		e.fillNetwork(at, c, pool),
 		e.fillNodeConfig(c, pool),
-		refreshNodeConfig(c, pool),
-		checkLinux(jsontree.Get[object](config, "linuxNodeConfig"), nil, jsontree.Get[string](pool, "version")),
+		refreshPool(c, pool),
+		setLinux(config, jsontree.Get[object](config, "linuxNodeConfig"), nil),
 		setAccelerators(pool, jsontree.Get[list](config, "accelerators")),
 		e.setKubelet(c, config, jsontree.Get[object](config, "kubeletConfig"), true),
 		e.setTaints(c, pool, jsontree.Get[list](config, "taints"), true),
 		setLabels(config, jsontree.Get[object](config, "labels"), true),
 		e.setPoolAutoscaling(pool, jsontree.Get[object](pool, "autoscaling")),
+		checkNeeds(poolNeeds, nil, pool),
 	)
 }
 

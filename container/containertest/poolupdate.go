@@ -1,6 +1,7 @@
 package containertest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -20,6 +21,7 @@ var (
 )
 
 func (e *Emulator) updatePool(at *call, c *cluster) error {
+	before, _ := c.pool(at.pool)
 	pool, err := c.editPool(at)
 	if err != nil {
 		return err
@@ -39,6 +41,7 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 	if e.speaks(IgnoredUpdates) {
 		maps.DeleteFunc(sent, func(name string, _ node) bool { return slices.Contains(doubtfulFields, name) })
 	}
+	refusesIOPS := hasDiskPerformance(sent) && e.speaks(StrictDisk)
 	if e.speaks(MergedBlocks) {
 		mergeBlocks(sent, pool)
 	}
@@ -56,7 +59,12 @@ func (e *Emulator) updatePool(at *call, c *cluster) error {
 			return err
 		}
 	}
-	if err := refreshNodeConfig(c, pool); err != nil || countSet(sent, taintFields...) == 0 {
+	if config := jsontree.Ensure(pool, "config"); !refusesIOPS && !hyperdisk(config) && config["diskType"] != jsontree.At(before, "config.diskType") {
+		// They go with the old type of disk. Upstream's tests send them again, and pass.
+		assign(config, "bootDisk.provisionedIops", nil)
+		assign(config, "bootDisk.provisionedThroughput", nil)
+	}
+	if err := cmp.Or(refreshPool(c, pool), checkNeeds(poolNeeds, before, pool)); err != nil || countSet(sent, taintFields...) == 0 {
 		return err
 	}
 	return e.setTaints(c, pool, taints, false)
@@ -113,6 +121,9 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 	case "accelerators":
 		return e.updateAccelerators(pool, jsontree.Get[list](sent, name))
 	case "image", "imageProject":
+		if !isCustom(sent) {
+			return invalid(notCustom)
+		}
 		jsontree.Ensure(config, "nodeImageConfig")[name] = sent[name]
 		c.note(pool, func(facts *poolFacts) { facts.customImage = true })
 	case "imageType":
@@ -121,9 +132,11 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 			c.note(pool, func(facts *poolFacts) { facts.customImage = false })
 		}
 	case "linuxNodeConfig":
-		err = checkLinux(block, jsontree.Get[object](config, name), jsontree.Get[string](pool, "version"))
-		config[name] = block
+		return setLinux(config, block, jsontree.Get[object](config, name))
 	case "confidentialNodes":
+		if held, asked := confidentialType(config), confidentialType(sent); held != "" && asked != "" && held != asked {
+			return invalid("Confidential nodes must be disabled before their type changes from %s to %s.", held, asked)
+		}
 		config[name] = block
 	case "workloadMetadataConfig":
 		e.setWorkloadMetadata(config, block)
@@ -133,7 +146,8 @@ func (e *Emulator) updatePoolField(at *call, c *cluster, pool object, name strin
 	case "locations":
 		e.setLocations(at, pool, jsontree.Get[list](sent, name))
 	case "nodeNetworkConfig":
-		return e.setNetwork(at, pool, block)
+		err = e.setNetwork(at, pool, block)
+		inheritTier(c, pool)
 	case "upgradeSettings":
 		return e.setUpgradeSettings(pool, block)
 	case "maintenancePolicy":

@@ -87,7 +87,7 @@ resource "google_container_node_pool" "p" {
     }
   }
   node_config {
-    machine_type              = "g2-standard-4"
+    machine_type              = "g2-standard-32"
     image_type                = "cos_containerd"
     disk_size_gb              = 50
     disk_type                 = "pd-ssd"
