@@ -82,6 +82,7 @@ func (r *reading) refresh(t *testing.T, prior outcome) outcome {
 // oddPools has a value of each type, with those that the SDK's flat state treats specially.
 var oddPools = poolBlock("a", `node_count = 1
 node_locations = ["us-central1-b", "us-central1-a"]
+network_config { enable_private_nodes = false }
 upgrade_settings {
   strategy = "BLUE_GREEN"
   blue_green_settings {
@@ -132,6 +133,10 @@ func TestARefreshAroundTheSDKGivesTheSameState(t *testing.T) {
 
 	use(through.Rig)
 	through.Converge(rig.Cluster(oddPools))
+	const private = ".network_config.0.enable_private_nodes"
+	if got := through.Stored(rig.ClusterAddress, "node_pool.0"+private) + " " + through.Stored(rig.ClusterAddress, "node_pool.1"+private); got != "false null" {
+		t.Errorf("a written flag and an absent one are stored as %s, want false and null", got)
+	}
 	applied := through.State[rig.ClusterAddress]
 	state := outcome{Packed: rig.Must(msgpack.Marshal(applied.Value, through.stateType())), Private: applied.Private}
 	same(t, state)

@@ -51,6 +51,8 @@ type Message struct {
 
 // Told is the part of a Message that is not stored.
 type Told struct {
+	// Refresh comes first, so that it too shows at the start of the text.
+	Refresh bool `json:"refresh,omitempty"`
 	// Resets is the answer of container.ServerOptions.ResetOnRemoval.
 	Resets bool `json:"resets,omitempty"`
 	// Table is the Fingerprint of the wrapper's table for the whole resource.
@@ -69,6 +71,8 @@ func (m Message) String() string {
 
 // IsMessage reports whether a text is the wrapper's, and so has not been replaced by a callback.
 func IsMessage(text string) bool { return strings.HasPrefix(text, `{"told":`) }
+
+func isRefresh(text string) bool { return strings.HasPrefix(text, `{"told":{"refresh":true`) }
 
 // ParseMessage reads a message or a plain record. A text that is neither remembers nothing.
 func ParseMessage(text string) Message {

@@ -39,6 +39,10 @@ type Reader struct {
 func NewReader(d Data) *Reader {
 	// The SDK builds the whole resource's type each time that it has no raw value to give.
 	r := &Reader{d: d, config: sync.OnceValue(d.GetRawConfig), plan: sync.OnceValue(d.GetRawPlan), state: sync.OnceValue(d.GetRawState)}
+	if isRefresh(textAt(r.state(), topology.RecordAttribute)) {
+		none := func() cty.Value { return cty.NullVal(r.state().Type()) }
+		r.config, r.plan = none, none
+	}
 	r.host = hostOf(r.config(), r.plan(), r.state())
 	r.message = sync.OnceValue(func() Message {
 		text, _ := r.storedText(topology.RecordAttribute)

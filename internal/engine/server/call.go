@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -48,11 +47,7 @@ func (s *Server) readShapes() (map[string]shape, error) {
 	}
 	shapes := map[string]shape{}
 	for name, mounts := range s.mounts {
-		// The two type systems share their JSON form.
-		var t cty.Type
-		if text, err := json.Marshal(resp.ResourceSchemas[name].ValueType()); err != nil || t.UnmarshalJSON(text) != nil {
-			return nil, fmt.Errorf("cannot read the schema of %s", name)
-		}
+		t := ctyType(resp.ResourceSchemas[name].ValueType())
 		for _, m := range mounts {
 			if err := m.CheckInstalled(t); err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
@@ -61,6 +56,32 @@ func (s *Server) readShapes() (map[string]shape, error) {
 		shapes[name] = shape{resp.ResourceSchemas[name].Block, t, resp.ResourceSchemas[name].Version}
 	}
 	return shapes, nil
+}
+
+// ctyType converts the types that an SDKv2 schema can have.
+func ctyType(t tftypes.Type) cty.Type {
+	switch t := t.(type) {
+	case tftypes.Object:
+		attributes := make(map[string]cty.Type, len(t.AttributeTypes))
+		for name, t := range t.AttributeTypes {
+			attributes[name] = ctyType(t)
+		}
+		return cty.Object(attributes)
+	case tftypes.List:
+		return cty.List(ctyType(t.ElementType))
+	case tftypes.Set:
+		return cty.Set(ctyType(t.ElementType))
+	case tftypes.Map:
+		return cty.Map(ctyType(t.ElementType))
+	}
+	switch {
+	case t.Is(tftypes.Bool):
+		return cty.Bool
+	case t.Is(tftypes.Number):
+		return cty.Number
+	default:
+		return cty.String
+	}
 }
 
 // table returns the table of the whole resource, or nil if it has tables of single blocks only.

@@ -19,6 +19,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	prior, edited := c.decode(req.CurrentState), *req
 	record := c.openRecord(prior, req.Private)
 	message, pools := s.message(c, record, nil), c.table().PoolsSection()
+	message.Told.Refresh = true
 	var aside *sdk.Aside
 	if pools != nil && s.options.RowsAside[req.TypeName] {
 		aside = &sdk.Aside{State: prior}

@@ -62,18 +62,30 @@ func (c *call) withRecord(resource cty.Value, text string) cty.Value {
 // settled returns a state as it is stored. Where the SDK has put false for a flag whose
 // absence has no fixed meaning, it has null, unless the plan promised a value.
 func (c *call) settled(state cty.Value, record topology.Record, planned cty.Value) cty.Value {
-	positions := map[string]string{}
-	for i, key := range sdk.PoolKeys(state) {
-		positions[topology.PoolID(key.Name.Str)] = topology.PoolsAttribute + "." + strconv.Itoa(i)
-	}
+	// Each pool is edited once, since an edit through the list of pools rebuilds that.
+	var atTop []string
+	inPools := map[string][]string{}
 	for id := range record.Absent {
 		path := strings.ReplaceAll(id, ".", ".0.")
 		if pool, rest, inPool := strings.Cut(path, "].0."); inPool {
-			path = positions[pool+"]"] + "." + rest
-		}
-		if v := sdk.Descend(state, path); v.RawEquals(cty.False) && !sdk.Usable(sdk.Descend(planned, path)) {
-			state = with(state, path, cty.NullVal(cty.Bool))
+			inPools[pool+"]"] = append(inPools[pool+"]"], rest)
+		} else {
+			atTop = append(atTop, path)
 		}
 	}
-	return c.withRecord(state, topology.InPrivateState)
+	if len(inPools) > 0 {
+		state = editPools(state, func(j int, pool cty.Value) cty.Value {
+			return withNullFlags(pool, inPools[topology.PoolID(text(pool, "name"))], sdk.Descend(planned, topology.PoolsAttribute+"."+strconv.Itoa(j)))
+		})
+	}
+	return c.withRecord(withNullFlags(state, atTop, planned), topology.InPrivateState)
+}
+
+func withNullFlags(block cty.Value, paths []string, planned cty.Value) cty.Value {
+	for _, path := range paths {
+		if sdk.Descend(block, path).RawEquals(cty.False) && !sdk.Usable(sdk.Descend(planned, path)) {
+			block = with(block, path, cty.NullVal(cty.Bool))
+		}
+	}
+	return block
 }
