@@ -23,7 +23,7 @@ func provisioningDefaults() Field {
 				Description: "The account that the nodes run as.",
 			},
 			{
-				Name: "oauth_scopes", API: "oauthScopes", Type: Strings, Mode: Computed,
+				Name: "oauth_scopes", API: "oauthScopes", Type: Strings, Mode: Computed, Follows: []string{"."},
 				Owned:       addedScopes(),
 				Description: "The nodes' OAuth scopes. [] counts as unset.",
 				Quirks:      []Quirk{OwnedUnless(scopePrefix + "cloud-platform")},

@@ -93,7 +93,7 @@ func extraDiskRows() []Field {
 	// Machines with a fixed number of SSDs get them for a count of 0, so 0 has to mean unset.
 	ssds := func(description string) Field {
 		return Field{
-			Name: "local_ssd_count", API: "localSsdCount", Type: Int, Check: count(1), Description: description,
+			Name: "local_ssd_count", API: "localSsdCount", Type: Int, Check: count(1), Follows: []string{"machine_type"}, Description: description,
 			Docs: Docs{Absent: "those that come with the machine type, if any"},
 		}
 	}

@@ -15,6 +15,7 @@ func imageRows() []Field {
 			Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
 			Update: "imageType", Request: withImage, Effect: RecreatesNodes, Spelling: Spelling{Canonical: strings.ToUpper},
 			Quirks: []Quirk{OnUpdate(repeatWrittenImage)}, Follows: []string{"node_image_config.image"},
+			Removal:     Removal{Unless: []string{"node_image_config.image", "node_image_config.image_project"}},
 			Description: "The nodes' operating system.",
 		},
 		{

@@ -98,8 +98,7 @@ func changedScalar(row *meaning.Row, c meaning.Change) meaning.Value {
 func (m *merger) unchangedScalar(row *meaning.Row, held meaning.Value, c meaning.Change) meaning.Value {
 	// Under ignore_changes the plan differs from what is written, and wins.
 	written := row.IsSet(c.Config) && row.Same(c.Config, c.Planned)
-	absentDefault := held.State == meaning.Null && row.IsDefault(c.Config) && !c.Config.Zero()
-	if written && (row.Send == meaning.SendAlways || absentDefault && m.sendsDefaults) {
+	if written && held.State == meaning.Null && (row.Send == meaning.SendAlways || row.IsDefault(c.Config) && !c.Config.Zero() && m.sendsDefaults) {
 		return c.Config
 	}
 	return held

@@ -152,7 +152,9 @@ func TestAFailedFinishIsAWarning(t *testing.T) {
 func TestBlockUpdateFailsOnAFieldThatItWouldLose(t *testing.T) {
 	table, held := container.KubeletConfig(), decoded[gke.NodeKubeletConfig](`{"evictionSoft": {"futureSignal": "1%"}}`)
 	r := table.MustInstall(new(schema.Resource))
-	d := updating(r, func(d *schema.ResourceData) error { return d.Set("kubelet_config", rig.Must(flatten.Block(table, held))) }, `{"kubelet_config": [{"pod_pids_limit": 2000}]}`)
+	d := updating(r, func(d *schema.ResourceData) error {
+		return d.Set("kubelet_config", rig.Must(flatten.Block(table, held)))
+	}, `{"kubelet_config": [{"pod_pids_limit": 2000}]}`)
 	if update, diags := expand.BlockUpdate(table, d, "kubelet_config", held); update != nil || !strings.Contains(fmt.Sprint(diags), "GKE holds futureSignal") {
 		t.Errorf("got %v and %v, want an error that names the field", update, diags)
 	}

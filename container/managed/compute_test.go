@@ -9,7 +9,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -61,7 +60,7 @@ func TestAnUnreadCountIsKeptWithAWarning(t *testing.T) {
 }
 
 func TestNewZonesMeanNewGroups(t *testing.T) {
-	r := rig.For(t, rig.Least(rig.V1, provider.NodePoolType, rig.Must(pools.Patch(container.AddPoolRows("instance_group_urls")))))
+	r := rig.For(t, rig.Least(rig.V1, provider.NodePoolType, pools))
 	r.Converge(rig.Pool(""))
 	plan, _ := r.Converge(rig.Pool(`node_locations = ["us-central1-b"]`))
 	expect(t, "whether the plan knows the groups", false, plan.Changes[0].Planned.GetAttr("managed_instance_group_urls").IsKnown())

@@ -61,8 +61,9 @@ const OwnRequest = "."
 
 // follows reports whether GKE may give an unwritten row another value than the change asks for.
 func (r *Row) follows(c Change, fresh, sent bool, around *Surroundings) bool {
-	if fresh {
-		return r.Follows != nil || r.Variant.Settable == Overridden
+	// A value that is ignored where any can be set is one that GKE fills in.
+	if filled := r.Variant.Ignored != nil && r.Variant.Settable == Always; fresh || filled && sent && r.IsUnset(c.Prior) {
+		return filled || r.Follows != nil || r.Variant.Settable == Overridden
 	}
 	leads := func(path string) bool {
 		return around.changes(path) || path == OwnRequest && sent && r.IsUnset(c.Prior)
@@ -91,7 +92,9 @@ func (r *Row) forecastFields(c Change, fresh, sent bool, around *Surroundings) V
 	for i, f := range r.Fields {
 		switch child := c.At(i); {
 		case !r.Displaced(i, c.Planned) || !r.HasRival(i, c.Config):
-			items[i] = f.forecast(child, fresh, sent, inner)
+			// A member of a one-of has had no value of its own while a rival was set.
+			freed := r.rival(i, c.Prior, (*Row).IsSet) && !r.rival(i, c.Planned, (*Row).IsSet)
+			items[i] = f.forecast(child, fresh || freed, sent, inner)
 		case child.Prior.State == Null || f.Type.Scalar() && child.Prior.Zero():
 			items[i] = child.Prior
 		}
@@ -151,24 +154,11 @@ func (r *Row) Settle(c Change, forecast, shown Value, moved bool) Value {
 		return Group(items)
 	case r.shows(forecast, shown):
 		return c.Planned
-	case !moved && !r.shows(c.Prior, shown):
+	case !moved && r.Entries.AllIn == "" && !r.shows(c.Prior, shown):
 		return shown
-	case r.Type == Map:
-		return r.settleEntries(c, shown)
 	default:
 		return c.Prior
 	}
-}
-
-// settleEntries changes those entries of a map on which the plan and the configuration agree.
-func (r *Row) settleEntries(c Change, shown Value) Value {
-	planned, shownByKey := r.ByIdentity(c.Planned), r.ByIdentity(shown)
-	disputed := func(entry Value) bool {
-		a, b := planned[entry.Key], shownByKey[entry.Key]
-		return a.State != b.State || a.Str != b.Str
-	}
-	kept := c.Prior.Without(func(entry Value) bool { return !disputed(entry) })
-	return Group(slices.Concat(c.Planned.Without(disputed).Items, kept.Items))
 }
 
 // shows reports whether a plan has this very value, to the letter. The plan may be unknown in parts.

@@ -106,8 +106,8 @@ func (r *Row) undoBlock(prior Value, mayReplace bool) Value {
 	}
 	items := slices.Clone(prior.Items)
 	for i, f := range r.Fields {
-		// An import does not claim the Computed children of a block, so they go with it.
-		goes := r.Mode != Computed && f.Mode == Computed && !f.ForceNew
+		// A Computed child that cannot be removed by itself still goes with its block.
+		goes := r.Mode != Computed && f.Mode == Computed && !f.ForceNew && items[i].Claim != Undeclared
 		if goes || f.removes(Value{}, items[i]) && (mayReplace || !f.ForceNew) {
 			items[i] = f.undo(items[i], mayReplace)
 		}

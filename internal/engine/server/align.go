@@ -30,6 +30,9 @@ func (c *call) align(prior cty.Value, blocks []topology.PoolKey, record topology
 	} else if err != nil {
 		return prior, nil, err
 	}
+	// A state without a status tells it by its list of pools, which is about to have gaps.
+	status := topology.ReadDefaultPoolStatus(func(path string) (string, bool) { return text(prior, path), true })
+	prior = with(prior, topology.DefaultPoolAttribute, cty.StringVal(string(status)))
 	var aligned []cty.Value
 	for _, j := range positions {
 		if j < 0 || record.Broken[keys[j].Name.Str] {

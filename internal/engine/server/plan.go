@@ -213,7 +213,8 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 		// Only an apply can change the record, and only a difference brings one about.
 		planned = withUnknown(planned, topology.RecordAttribute)
 	}
-	planned = withGroups(editPools(planned, func(_ int, pool cty.Value) cty.Value { return withGroups(pool) }))
+	stored := poolsByName(p.prior)
+	planned = withGroups(p.prior, editPools(planned, func(_ int, pool cty.Value) cty.Value { return withGroups(stored[text(pool, "name")], pool) }))
 	removes := Plan{Prior: p.prior, Planned: planned}.RemovesDefaultPool()
 	if removes || text(p.prior, topology.DefaultPoolAttribute) == "" || f.ChangesDefaultPool() {
 		planned = withUnknown(planned, topology.DefaultPoolAttribute)
@@ -224,9 +225,9 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 	return planned, true
 }
 
-// withGroups plans the provider's list of a pool's instance groups, which follows the row for their managers.
-func withGroups(pool cty.Value) cty.Value {
-	if managers := sdk.Descend(pool, "instance_group_urls"); !managers.IsKnown() && managers.Type().IsListType() {
+// withGroups plans the provider's list of a pool's instance groups, of which there is one in each zone.
+func withGroups(prior, pool cty.Value) cty.Value {
+	if sdk.IsObject(prior) && !equivalent(sdk.Descend(prior, "node_locations"), sdk.Descend(pool, "node_locations")) {
 		return withUnknown(pool, "managed_instance_group_urls")
 	}
 	return pool

@@ -29,8 +29,8 @@ func (c Claims) written(id string) bool {
 
 func (c Claims) of(row *meaning.Row, id string) meaning.Claim {
 	switch {
-	case !c.written(id) && c.Record.Began == Upgraded && row.Mode == meaning.Computed && !row.ForceNew && !c.pinned:
-		// The state cannot tell, so this goes as it did before the upgrade.
+	case !c.written(id) && c.Record.Began != "" && row.Mode == meaning.Computed && !row.ForceNew && !c.pinned:
+		// The state cannot tell, so this goes as it would upstream.
 		return meaning.Presumed
 	case !c.written(id):
 		return meaning.Undeclared
