@@ -2,6 +2,7 @@ package sequences
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ const (
 	// In a race, someone changes a group that the plan leaves alone.
 	race
 	faults
+	// With unknowns, the plan does not know some of the values.
+	unknowns
 )
 
 func (s *sequence) maybeFaults(oneIn int) trouble {
@@ -31,17 +34,17 @@ func (s *sequence) maybeFaults(oneIn int) trouble {
 
 // apply brings GKE to the configuration, with retries if need be, and checks the outcome.
 func (s *sequence) apply(trouble trouble) {
-	plan, a := s.plan(true)
+	plan, a := s.plan(true, trouble == unknowns)
 	var raced map[string]bool
 	switch trouble {
 	case race:
 		raced = s.race(a)
-		a.before = s.network.cluster()
+		a.before, a.stale = s.network.cluster(), len(raced) > 0
 	case faults:
 		s.injectFaults()
 	default:
 	}
-	fates := s.fates()
+	fates := s.fates(a)
 	s.carryOut(plan, a)
 	last := a
 	switch {
@@ -51,8 +54,12 @@ func (s *sequence) apply(trouble trouble) {
 		return
 	case a.err != nil && trouble != faults:
 		s.t.Fatalf("the apply fails: %v", a.err)
-	case a.err != nil && a.action == driver.Update && s.chance(3):
-		s.changeMind()
+	case a.err != nil && a.action == driver.Update && s.chance(2):
+		if s.chance(2) {
+			s.revert()
+		} else {
+			s.changeMind()
+		}
 		s.repairPools()
 		s.apply(calm)
 		return
@@ -74,31 +81,24 @@ func (s *sequence) apply(trouble trouble) {
 
 // retry applies the same configuration again, at first without a refresh half of the time.
 func (s *sequence) retry() *attempt {
-	plan, a := s.plan(s.chance(2))
+	plan, a := s.plan(s.chance(2), false)
 	s.carryOut(plan, a)
 	// Only a refresh can tell that a pool was not created after all.
 	missing := slices.ContainsFunc(s.pools, func(u *unit) bool { return u.in(a.after) == nil })
 	if missing || slices.ContainsFunc(s.network.pools(), func(pool jsontree.Node) bool { return jsontree.At(pool, "status") != "RUNNING" }) {
 		s.repairPools()
-		plan, a = s.plan(true)
+		plan, a = s.plan(true, false)
 		s.carryOut(plan, a)
 	}
 	if a.err != nil {
 		s.t.Fatalf("the retry fails: %v", a.err)
-	}
-	if a.action == driver.NoOp {
-		// If only the last read failed, the state lacks effective_taints, and the taints have to be declared again.
-		plan, a = s.plan(true)
-		if s.carryOut(plan, a); a.err != nil || len(a.writes) > 0 {
-			s.t.Fatalf("the retry had nothing to do, and yet the next apply sends %d requests, with the error %v", len(a.writes), a.err)
-		}
 	}
 	return a
 }
 
 // applyInHaste applies without a refresh. That may fail, and must do no harm.
 func (s *sequence) applyInHaste() {
-	plan, a := s.plan(false)
+	plan, a := s.plan(false, false)
 	s.carryOut(plan, a)
 }
 
@@ -112,22 +112,18 @@ func (s *sequence) giveWay(taken []string) {
 	}
 }
 
-func (s *sequence) plan(refresh bool) (*driver.Plan, *attempt) {
-	a := &attempt{before: s.network.cluster()}
-	s.prepare(a.before)
-	config := s.config()
-	s.t.Logf("plan, with refresh %t:\n%s", refresh, config)
-	s.SkipRefresh = !refresh
-	plan, err := s.TryPlan(config)
-	s.SkipRefresh = false
-	// An import has only another pool to show in a node_config that has lost its own.
-	if err != nil && s.fromImport && s.nodeConfig != nil && s.nodeConfig.idle && strings.Contains(err.Error(), "node_config") {
-		s.t.Logf("refused: %v", err)
-		s.nodeConfig = nil
-		return s.plan(refresh)
+func (s *sequence) plan(refresh, withUnknowns bool) (*driver.Plan, *attempt) {
+	a := &attempt{before: s.network.cluster(), stale: !refresh}
+	if s.prepare(a.before); withUnknowns {
+		a.unknowns = s.drawUnknowns()
 	}
+	config := s.config()
+	s.t.Logf("plan, with refresh %t and unknown %q:\n%s", refresh, a.unknowns, config)
+	s.SkipRefresh, s.Prepare = !refresh, s.hiding(a.unknowns)
+	plan, err := s.TryPlan(config)
+	s.SkipRefresh, s.Prepare = false, nil
 	rig.Check(s.t, err)
-	change := plan.Changes[0]
+	change := s.change(plan)
 	a.action, a.prior, a.planned = change.Action, inspect.Tree(change.Prior), inspect.Tree(change.Planned)
 	a.warnings = strings.Join(plan.Warnings, "\n")
 	s.t.Logf("planned: %s %q\n%s", a.action, change.Forced, a.warnings)
@@ -151,9 +147,23 @@ func (s *sequence) carryOut(plan *driver.Plan, a *attempt) {
 		s.t.Logf("failed: %v", a.err)
 	}
 	s.checkHarm(a)
+	if s.checkShown(a); a.err == nil && !a.stale {
+		s.checkCameTrue(a)
+	}
 	s.enter(a)
 	for _, u := range s.live() {
-		u.record(u.in(a.after), a.err != nil, a.action == driver.NoOp)
+		u.record(a, s.reset)
+	}
+	for _, u := range slices.AppendSeq(s.configured(), maps.Values(s.units)) {
+		if a.err == nil && a.action != driver.NoOp {
+			u.imported = false
+		}
+		// A pool whose block is gone is no longer declared, nor is anything in it.
+		for path := range u.claims {
+			if !slices.Contains(s.configured(), u) {
+				u.claims[path] = min(u.claims[path], perhaps)
+			}
+		}
 	}
 }
 

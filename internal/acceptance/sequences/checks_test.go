@@ -15,12 +15,12 @@ import (
 )
 
 // fates has what the configuration asks of each leaf, before an apply changes the history.
-func (s *sequence) fates() map[*unit]map[string]fate {
+func (s *sequence) fates(a *attempt) map[*unit]map[string]fate {
 	all := map[*unit]map[string]fate{}
 	for _, u := range s.live() {
 		all[u] = map[string]fate{}
 		for _, l := range u.leaves {
-			all[u][l.path] = u.fate(l, s.reset)
+			all[u][l.path] = s.underIgnore(u, l, u.fate(l, s.reset), a)
 		}
 	}
 	return all
@@ -41,32 +41,27 @@ func (s *sequence) checkFields(u *unit, fates map[string]fate, raced map[string]
 			continue
 		}
 		was, got, f := l.heldEffect(before), l.heldEffect(after), fates[l.path]
-		if raced[u.name+"/"+l.path] && (f != held || l.Send != meaning.SendAlways) {
+		if raced[u.name+"/"+l.path] {
 			f = kept
 		}
 		follows := before != nil && was != got && u.follows(l, fates, before, after)
 		switch allowed := u.allowed(l, f, before); {
 		case l.isTaint():
 			s.checkTaints(u, f, first, before, after)
-		case raced[u.name+"/"+l.path] && f == held && got == was:
 		case allowed != nil && !slices.Contains(allowed, got) && !follows:
-			s.t.Fatalf("rules 2 and 3: GKE holds %s of %q = %q, want %q", l.api, u.name, got, allowed)
-		case before != nil && was != got && allowed != nil && !follows && l.Send != meaning.SendAlways:
-			s.checkShown(u, l, first)
+			s.t.Fatalf("rules 2, 3 and 8: GKE holds %s of %q = %q, want %q", l.api, u.name, got, allowed)
 		}
-		if was != got {
+		// GKE may choose what it held already.
+		if was != got || f != kept && f != held && jsontree.At(s.at(u, first.planned), l.statePath()) == inspect.Unknown {
 			changed = append(changed, l)
 		}
-		// The SDK stores a set as it was planned. So a refresh is needed after a race, after a retry, and for a moved pool's set of blocks.
-		asPlanned := l.Entries.Order == meaning.AsSet && (raced[u.name+"/"+l.path] || first != last || l.Type == meaning.Blocks && s.moved(u, last))
-		if fresh && !l.Request.InputOnly && !asPlanned {
+		if fresh && !l.Request.InputOnly {
 			s.checkState(l, state, got)
 		}
 	}
 	if before == nil {
 		s.checkCreation(u, first.writes)
-	} else if first == last && !s.reset {
-		// Under reset_on_removal, GKE may choose what it held already.
+	} else if first == last {
 		s.checkNeeded(u, first.writes, changed)
 	}
 }
@@ -75,47 +70,18 @@ func (s *sequence) checkFields(u *unit, fates map[string]fate, raced map[string]
 func (s *sequence) checkTaints(u *unit, f fate, a *attempt, before, after jsontree.Node) {
 	want, got, own := s.peoplesTaints(before), s.peoplesTaints(after), s.gkeTaints(after)
 	prior := jsontree.At(s.at(u, a.prior), "node_config.0")
-	if f != kept {
+	maps.DeleteFunc(want, func(id, _ string) bool { return own[id] != "" })
+	if f != kept && (f != either || !maps.Equal(want, got)) {
 		// State from before upstream 5.0 declares nothing.
 		if listed := setOf(jsontree.At(prior, "taint")); jsontree.At(prior, "effective_taints.0") != nil {
 			maps.DeleteFunc(want, func(id, _ string) bool { return listed[id] != "" })
 		}
 		maps.Copy(want, setOf(u.written[taintPath]))
 	}
-	maps.DeleteFunc(want, func(id, _ string) bool {
-		return own[id] != "" || got[id] == "" && a.err != nil && strings.Contains(a.err.Error(), id) && setOf(u.written[taintPath])[id] == ""
-	})
+	maps.DeleteFunc(want, func(id, _ string) bool { return own[id] != "" })
 	if !maps.Equal(want, got) {
 		s.t.Fatalf("rules 2 and 3: people's taints on %q are %q, want %q", u.name, got, want)
 	}
-}
-
-// checkShown makes sure that the plan showed a change: in its diff, or by name for a pool that moved.
-func (s *sequence) checkShown(u *unit, l leaf, a *attempt) {
-	if s.moved(u, a) {
-		want := fmt.Sprintf("ool %q will be", u.name)
-		if l.Recreates {
-			want = fmt.Sprintf("nodes of pool %q will be re-created", u.name)
-		}
-		if !strings.Contains(a.warnings, want) {
-			s.t.Fatalf("rule 7: %s of the moved pool %q changes, and the plan does not say %q", l.path, u.name, want)
-		}
-	} else if !s.differs(u, l.statePath(), a) && !slices.ContainsFunc(l.blocks, func(b leaf) bool { return s.addsOrRemoves(u, b, a) }) {
-		s.t.Fatalf("rule 7: %s of %q changes, and the plan does not show it", l.path, u.name)
-	}
-}
-
-func (s *sequence) moved(u *unit, a *attempt) bool {
-	return s.isBlock(u) && jsontree.At(a.prior, fmt.Sprintf("node_pool.%d.name", slices.Index(s.pools, u))) != u.name
-}
-
-func (s *sequence) differs(u *unit, path string, a *attempt) bool {
-	return jsontree.Format(jsontree.At(s.at(u, a.prior), path)) != jsontree.Format(jsontree.At(s.at(u, a.planned), path))
-}
-
-func (s *sequence) addsOrRemoves(u *unit, block leaf, a *attempt) bool {
-	path := block.statePath() + ".0"
-	return (jsontree.At(s.at(u, a.prior), path) == nil) != (jsontree.At(s.at(u, a.planned), path) == nil)
 }
 
 // race drifts a group that the plan leaves alone, and returns its leaves as true.
@@ -256,8 +222,8 @@ func (s *sequence) mistake() {
 		u.written[l.path] = wrong
 	}
 	plan, err := s.TryPlan(s.config())
-	if u.idle && s.fromImport && err == nil && plan.Changes[0].Action == driver.NoOp {
-		// A state that still shows another pool there cannot tell an edit, and plans nothing.
+	if u.idle && s.fromImport && err == nil && strings.Contains(strings.Join(plan.Warnings, ""), "node_config has no effect") {
+		// A state that shows another pool there cannot tell an edit, and says so.
 		return
 	}
 	if err == nil || !strings.Contains(err.Error(), want) {
@@ -265,7 +231,8 @@ func (s *sequence) mistake() {
 	}
 }
 
-// replace writes another value where no request can change one. The plan must not pass over that.
+// replace writes another value where no request can change one. The plan must not
+// pass over that, nor replace a cluster for the sake of a pool.
 func (s *sequence) replace() {
 	u := pick(s.dice, s.configured()...)
 	if len(u.fixed) == 0 || u.idle {
@@ -282,7 +249,7 @@ func (s *sequence) replace() {
 	if !slices.ContainsFunc(g, differs) {
 		return
 	}
-	if plan, err := s.TryPlan(s.config()); err == nil && plan.Changes[0].Action != driver.Replace {
-		s.t.Fatalf("rule 2: a fixed value is changed, and the plan is %s:\n%s", plan.Changes[0].Action, s.config())
+	if plan, err := s.TryPlan(s.config()); err == nil && (s.change(plan).Action != driver.Replace || u != s.cluster && s.cluster != nil) {
+		s.t.Fatalf("rule 2: a fixed value is changed, and the plan is %s:\n%s", s.change(plan).Action, s.config())
 	}
 }

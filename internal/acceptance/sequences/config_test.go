@@ -36,14 +36,18 @@ type unit struct {
 	opened map[string]bool
 	// born has the fixed values that it was created with.
 	born values
-	history
+	// ignored has the leaves under ignore_changes.
+	ignored map[string]bool
+	claims  claims
+	// imported means that the state began with an import, and no apply has finished since.
+	imported bool
 }
 
 func (s *sequence) newUnit(name string, table *meaning.Row, cheap string) *unit {
 	table = table.In(func(p *meaning.Place) bool {
 		return p.Flags["enable_autopilot"] != "" && s.shape == autopilot || p.Flags["spot"] != "" && cheap == ""
 	})
-	u := &unit{name: name, table: table, cheap: cheap, written: values{}, opened: map[string]bool{}, born: values{}, history: newHistory()}
+	u := &unit{name: name, table: table, cheap: cheap, written: values{}, opened: map[string]bool{}, born: values{}, ignored: map[string]bool{}, claims: claims{}}
 	u.leaves = slices.DeleteFunc(leavesUnder(leaf{Row: table}), s.outOfReach)
 	u.fixed = groupsOf(slices.DeleteFunc(slices.Clone(u.leaves), func(l leaf) bool { return !l.atCreation() }))
 	for _, g := range groupsOf(slices.DeleteFunc(slices.Clone(u.leaves), leaf.atCreation)) {
@@ -59,6 +63,8 @@ func (s *sequence) newUnit(name string, table *meaning.Row, cheap string) *unit 
 // no request that could clear it.
 func (s *sequence) outOfReach(l leaf) bool {
 	return l.Variant.Settable == meaning.Never || s.shape == autopilot && l.Name == "resource_limits" ||
+		l.parent().Name == "reserved_resources_config" || strings.HasPrefix(l.Name, "provisioned_") || l.Name == "confidential_instance_type" ||
+		l.Name == "sandbox_type" || l.Name == "version" && s.schema.has("kubelet_config") ||
 		s.speaks(containertest.NoLocationPolicy) && l.Name == "location_policy" ||
 		s.speaks(containertest.MergedDefaults) && strings.HasSuffix(l.path, "defaults.boot_disk_kms_key") ||
 		s.speaks(containertest.MergedBlocks) && (l.Name == "registry_hosts" || l.parent().Name == "node_drain_config" && l.Type != meaning.Bool)
@@ -88,7 +94,9 @@ func (s *sequence) poolUnit(name string) *unit {
 		s.conceive(s.units[name])
 	case s.units[name] == nil:
 		s.units[name] = s.newUnit(name, s.schema.pool, "")
-		s.units[name].forget(s.fromUpstream)
+		if s.units[name].imported = s.fromImport; s.lists(name) && s.fromImport {
+			s.units[name].forget(pool, true)
+		}
 	}
 	return s.units[name]
 }
@@ -209,14 +217,18 @@ func (s *sequence) mend(u *unit) {
 	for _, l := range u.leaves {
 		v := u.written[l.path]
 		switch {
+		case l.atCreation() && u.born[l.path] != nil && slices.ContainsFunc(l.chain(), func(row leaf) bool {
+			return row.Mode == meaning.Optional && row.path == l.path || row.Mode == meaning.Resettable && u.claims[row.path] != never
+		}):
+			// Removing one that a configuration wrote is a change, which the step "replace" is for.
+			u.written[l.path] = u.born[l.path]
 		case isRequired(l.Row) && v == nil:
 			u.close(l.parent().path)
-		case l.atCreation() && l.Mode == meaning.Optional && u.born[l.path] != nil:
-			// Removing one is a change: of the reference provider's spot and preemptible, or of Autopilot's defaults.
-			u.written[l.path] = u.born[l.path]
-		case v == "CGROUP_MODE_V1":
-			// GKE refuses a change to it from 1.35 on. Only drift brings it about.
-			u.written[l.path] = "CGROUP_MODE_V2"
+		case v == true && l.parent().Name == "queued_provisioning" && u.born["node_config.reservation_affinity.consume_reservation_type"] != "NO_RESERVATION":
+			u.written[l.path], u.born[l.path] = false, false
+		case l.path == "node_config.image_type" && u.writes("node_config.node_image_config"):
+			// An image needs a custom type.
+			delete(u.written, l.path)
 		case v == "BALANCED" && l.Name == "location_policy" && u.born["node_config.flex_start"] == true:
 			u.written[l.path] = "ANY"
 		case l.path == "node_config.local_ssd_count" && (u.writes("node_config.ephemeral_storage_local_ssd_config") || u.written[machinePath] == "c3-standard-8-lssd"),
@@ -232,7 +244,7 @@ func (s *sequence) prepare(held jsontree.Node) {
 		isNew := u.in(held) == nil && (!u.idle || held == nil)
 		if isNew {
 			maps.Copy(u.written, u.born)
-			u.history = newHistory()
+			u.claims, u.ignored = claims{}, map[string]bool{}
 		}
 		if s.mend(u); isNew {
 			maps.DeleteFunc(u.born, func(path string, _ jsontree.Node) bool { return u.written[path] == nil })
@@ -248,7 +260,7 @@ func (s *sequence) config() string {
 		return hcl(u.table, "", u.written, u.opened)
 	}
 	if s.shape == poolResource {
-		return strings.Replace(rig.Pool(body(s.pools[0])), `cluster = "c"`, `cluster = "k"`, 1)
+		return strings.Replace(rig.Pool(body(s.pools[0])+s.lifecycle()), `cluster = "c"`, `cluster = "k"`, 1)
 	}
 	text := "deletion_protection = false\n"
 	if s.shape == autopilot {
@@ -261,7 +273,7 @@ func (s *sequence) config() string {
 	for _, u := range s.pools {
 		text += rig.Block("node_pool", fmt.Sprintf("name = %q\n%s", u.name, body(u)))
 	}
-	return rig.Cluster(text)
+	return rig.Cluster(text+s.lifecycle()) + s.dependent
 }
 
 // hcl writes the leaves of v, and the blocks in opened even if they are empty.

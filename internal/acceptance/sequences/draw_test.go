@@ -57,6 +57,18 @@ var texts = map[string][]string{
 	"pod_ipv4_cidr_block":    {"/20", "10.4.0.0/21"},
 }
 
+// onAnyPool has, by the end of a path, the values that GKE takes whatever the
+// machine, disk and version. The scenarios in requests/ order the others.
+var onAnyPool = map[string][]jsontree.Node{
+	"topology_manager.policy":     {"none"},
+	"memory_manager.policy":       {"None"},
+	"container_log_max_size":      {"10Mi", "11Mi", "20Mi"},
+	"cgroup_mode":                 {"CGROUP_MODE_V2"},
+	"total_egress_bandwidth_tier": {"TIER_UNSPECIFIED"},
+	"fast_socket.enabled":         {false},
+	"confidential_nodes.enabled":  {false},
+}
+
 // draw returns a valid value for a row, from its kind, check and default.
 func (d dice) draw(n *meaning.Row) jsontree.Node {
 	options, ok := texts[n.Name]
@@ -190,6 +202,11 @@ func (d dice) drawGroup(g group) values {
 	}
 	for _, l := range g {
 		v[l.path] = d.draw(l.Row)
+		for end, options := range onAnyPool {
+			if strings.HasSuffix(l.path, end) {
+				v[l.path] = pick(d, options...)
+			}
+		}
 	}
 	path := func(suffix string) string {
 		return g[slices.IndexFunc(g, func(l leaf) bool { return strings.HasSuffix(l.path, suffix) })].path
@@ -223,8 +240,15 @@ func (d dice) drawGroup(g group) values {
 		}
 	case strings.Contains(first, "swap_config") && v[first] == false:
 		drop("encryption_config", "_profile")
+	case strings.Contains(first, "private_registry_access_config") && v[path(".enabled")] == false:
+		drop("certificate_authority_domain_config")
 	case strings.Contains(first, "reservation_affinity") && v[first] != "SPECIFIC_RESERVATION":
 		drop(".key", ".values")
+	case g[0].Name == "create_pod_range" && v[first] != true:
+		// A range that exists has a block of its own.
+		drop("pod_ipv4_cidr_block")
+	case g[0].Name == "image":
+		drop(d.someOf(0, "image_project")...)
 	case g[1].Spelling.AliasOf != "":
 		v[g[1].path] = v[first]
 		drop(d.someOf(0, pick(d, first, g[1].path))...)

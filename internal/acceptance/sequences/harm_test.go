@@ -26,6 +26,8 @@ type ledger struct {
 	taints map[string]bool
 	// fromImport says that the state began with an import, and fromUpstream that it then had no record.
 	fromImport, fromUpstream bool
+	// hadNodeConfig says that what the cluster's node_config wrote may still have to be undone.
+	hadNodeConfig bool
 }
 
 func newLedger() ledger {
@@ -50,7 +52,8 @@ func (s *sequence) imported(asUpstream, legacy bool) {
 		}
 	}
 	for _, u := range slices.AppendSeq(s.configured(), maps.Values(s.units)) {
-		u.forget(asUpstream)
+		u.forget(u.in(s.network.cluster()), asUpstream)
+		u.imported = true
 	}
 	s.fromImport, s.fromUpstream = true, asUpstream
 }
@@ -102,6 +105,17 @@ type attempt struct {
 	err           error
 	// taken has the pools that the configuration names though they are someone else's.
 	taken []string
+	// unknowns has the paths of the values that the plan did not know.
+	unknowns []string
+	// stale means that GKE may have differed from the plan's prior state.
+	stale bool
+}
+
+func (a *attempt) warns(text string) bool { return strings.Contains(a.warnings, text) }
+
+// remakes reports whether the plan says that it makes a pool again, which is in an error state.
+func (a *attempt) remakes(pool string) bool {
+	return a.warns(fmt.Sprintf("%q will be deleted and created again", pool))
 }
 
 func (s *sequence) names(pool string) bool {
@@ -140,7 +154,7 @@ func (s *sequence) checkHarm(a *attempt) {
 			s.t.Fatalf("rule 7: %s %s goes to a pool that someone else made", w.method, w.path)
 		case w.method == http.MethodDelete:
 			s.checkDeletion(a, w)
-		case w.pool != "" && !s.names(w.pool) && (w.pool != defaultPool || s.nodeConfig == nil || s.nodeConfig.idle):
+		case w.pool != "" && !s.names(w.pool) && (w.pool != defaultPool || (s.nodeConfig == nil || s.nodeConfig.idle) && !s.hadNodeConfig):
 			s.t.Fatalf("rule 7: %s %s goes to a pool that the configuration does not have", w.method, w.path)
 		}
 	}
@@ -150,7 +164,7 @@ func (s *sequence) checkHarm(a *attempt) {
 	for _, pool := range jsontree.Get[jsontree.List](a.before, "nodePools") {
 		name := jsontree.Get[string](pool, "name")
 		after := jsontree.At(a.after, "nodePools."+name)
-		if after == nil {
+		if after == nil || a.remakes(name) {
 			continue
 		}
 		if a.err == nil && s.declared[name] == surely && len(s.pools) > 0 && !s.names(name) {
@@ -162,7 +176,9 @@ func (s *sequence) checkHarm(a *attempt) {
 
 func (s *sequence) checkDeletion(a *attempt, w write) {
 	switch {
-	case a.action == driver.Replace, w.pool == defaultPool && s.removeDefaultPool:
+	case a.action == driver.Replace, w.pool == defaultPool && s.removeDefaultPool && !s.fromImport:
+		return
+	case a.remakes(w.pool) && s.made[w.pool] && jsontree.At(w.poolsBefore, w.pool+".status") != "RUNNING":
 		return
 	case s.declared[w.pool] == never || s.names(w.pool) || len(s.pools) == 0:
 		s.t.Fatalf("rule 7: %s is deleted, though no block of its own was removed", w.path)
@@ -182,12 +198,12 @@ func (s *sequence) checkNoTaintLost(a *attempt, name string, before, after jsont
 	if i := slices.IndexFunc(s.live(), func(u *unit) bool { return u.name == name }); i >= 0 {
 		u := s.live()[i]
 		listed, written = setOf(jsontree.At(s.at(u, a.prior), "node_config.0.taint")), setOf(u.written[taintPath])
+	} else if name == defaultPool && s.hadNodeConfig {
+		listed = setOf(jsontree.At(a.prior, "node_config.0.taint"))
 	}
 	for id := range s.peoplesTaints(before) {
 		removed := s.taints[name+"/"+id] && listed[id] != "" && written[id] == ""
-		// No reply says whose a GPU taint is. If an apply fails before it has found out, its error must name the taint.
-		announced := id == gpuTaint && a.err != nil && strings.Contains(a.err.Error(), id)
-		if taintsOf(after)[id] == "" && !removed && !announced {
+		if taintsOf(after)[id] == "" && !removed {
 			s.t.Fatalf("rule 7: %q has lost the taint %s", name, id)
 		}
 	}
@@ -196,11 +212,14 @@ func (s *sequence) checkNoTaintLost(a *attempt, name string, before, after jsont
 // enter notes an apply in the ledger.
 func (s *sequence) enter(a *attempt) {
 	done := a.err == nil && a.action != driver.NoOp
+	s.hadNodeConfig = s.nodeConfig != nil && !s.nodeConfig.idle || s.hadNodeConfig && (!done || !s.reset)
 	if a.before == nil || a.action == driver.Replace {
 		s.listable[defaultPool] = true
 	}
 	maps.DeleteFunc(s.made, func(name string, _ bool) bool { return !s.names(name) })
-	if done && len(s.pools) > 0 {
+	if done && len(s.pools) == 0 {
+		clear(s.declared)
+	} else if done {
 		for name := range s.listable {
 			if !s.names(name) {
 				delete(s.listable, name)

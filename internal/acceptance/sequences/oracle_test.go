@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/harness/inspect"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
@@ -120,9 +121,11 @@ func entriesEffect(n *meaning.Row, v jsontree.Node) string {
 	if n.Entries.Order != meaning.InOrder {
 		slices.Sort(parts)
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool {
-		return slices.ContainsFunc(addedByGKE, func(start string) bool { return strings.HasPrefix(part, start) })
-	}), " ")
+	return strings.Join(slices.DeleteFunc(parts, isAddedByGKE), " ")
+}
+
+func isAddedByGKE(entry string) bool {
+	return slices.ContainsFunc(addedByGKE, func(start string) bool { return strings.HasPrefix(entry, start) })
 }
 
 // heldEffect reads a leaf from the JSON of its pool or cluster.
@@ -136,6 +139,8 @@ func (l leaf) heldEffect(held jsontree.Node) string {
 	case l.OneOf != "" && slices.ContainsFunc(parent.Fields, isRival):
 		// A default counts only while the one-of has no member: a batch is then one node.
 		return ""
+	case l.Name == "single_process_oom_kill" && jsontree.At(held, "config.effectiveCgroupMode") != nil:
+		v = jsontree.At(held, "config.effectiveCgroupMode") == "EFFECTIVE_CGROUP_MODE_V1"
 	case l.Spelling.AliasOf != "":
 		v = jsontree.At(held, map[string]string{"size_gb": "config.diskSizeGb", "disk_type": "config.diskType"}[l.Name])
 	}
@@ -144,8 +149,10 @@ func (l leaf) heldEffect(held jsontree.Node) string {
 
 // says reports whether a written value is more than a spelling of unset.
 func (l leaf) says(v jsontree.Node) bool {
-	list, isList := v.(jsontree.List)
-	return v != nil && v != "" && (!isList || len(list) > 0) && (v != jsontree.Node(number(0)) || l.HasPresence())
+	if v == jsontree.Node(number(0)) {
+		return l.IsSet(meaning.Value{State: meaning.Known})
+	}
+	return v == false || v != nil && !inspect.Empty(jsontree.Format(v))
 }
 
 // writes reports whether the configuration has a block, or a value at a path.
@@ -165,6 +172,9 @@ func (u *unit) writes(block string) bool {
 
 // displaced reports whether another member of a row's one-of is written.
 func (u *unit) displaced(l leaf) bool {
+	if slices.ContainsFunc(l.Removal.By, func(name string) bool { return jsontree.Int(u.written[meaning.Join(l.parent().path, name)], "") != 0 }) {
+		return true
+	}
 	return l.OneOf != "" && slices.ContainsFunc(u.leaves, func(other leaf) bool {
 		return slices.ContainsFunc(other.chain(), func(member leaf) bool {
 			return oneOf(member) == oneOf(l) && member.path != l.path && u.writes(member.path)
@@ -176,115 +186,9 @@ func (u *unit) displaced(l leaf) bool {
 func (u *unit) writesOtherName(l leaf) bool {
 	isAlias := func(a, of leaf) bool { return a.Spelling.AliasOf != "" && of.path == "node_config."+a.Spelling.AliasOf }
 	return slices.ContainsFunc(u.leaves, func(other leaf) bool {
-		return (isAlias(l, other) || isAlias(other, l)) && other.says(u.written[other.path])
+		implies := slices.ContainsFunc(l.Removal.Unless, func(path string) bool { return strings.HasSuffix(other.path, path) })
+		return (isAlias(l, other) || isAlias(other, l) || implies) && other.says(u.written[other.path])
 	})
-}
-
-// claim says whether a Resettable row's value is one that a configuration wrote.
-type claim int
-
-const (
-	never claim = iota
-	// perhaps is for a value that was written while it was there already, or in an apply that failed.
-	perhaps
-	surely
-)
-
-// history is what earlier applies wrote, by the path of a leaf or a block.
-type history struct {
-	// remembered is what the last apply wrote, for reset on removal. It is perhaps after a failure.
-	remembered, claims map[string]claim
-}
-
-func newHistory() history { return history{map[string]claim{}, map[string]claim{}} }
-
-// forget is for a new state. Upstream's does not say which of its values were written.
-func (u *unit) forget(asUpstream bool) {
-	u.history = newHistory()
-	for _, l := range u.leaves {
-		for _, row := range l.chain() {
-			if asUpstream {
-				u.claims[row.path] = perhaps
-			}
-		}
-	}
-}
-
-// record notes an apply. One that failed or had nothing to do leaves it open what the state says.
-func (u *unit) record(held jsontree.Node, failed, noOp bool) {
-	written, special := map[string]bool{}, map[string]bool{}
-	for _, l := range u.leaves {
-		differs := l.heldEffect(held) != effect(l.Row, nil)
-		written[l.path] = l.says(u.written[l.path]) || l.Type == meaning.Int && l.Mode != meaning.Computed && u.written[l.path] != nil && l.IsSet(meaning.Value{State: meaning.Known})
-		for _, row := range l.chain() {
-			if _, seen := written[row.path]; !seen {
-				written[row.path] = u.writes(row.path)
-			}
-			special[row.path] = special[row.path] || differs || row.HasPresence() && jsontree.At(held, row.api) != nil && row.Type == meaning.Block
-		}
-	}
-	for path, isWritten := range written {
-		switch sure := !failed && !noOp; {
-		case isWritten && sure && special[path]:
-			u.claims[path] = surely
-		case !isWritten && sure && !special[path]:
-			u.claims[path] = never
-		case isWritten || u.claims[path] == surely:
-			u.claims[path] = perhaps
-		}
-		switch {
-		case failed || noOp:
-		case isWritten:
-			u.remembered[path] = surely
-		default:
-			u.remembered[path] = never
-		}
-	}
-}
-
-// fate is what a configuration asks of a leaf.
-type fate int
-
-const (
-	held     fate = iota // its written value
-	kept                 // whatever GKE had
-	defaults             // GKE's default
-	either               // kept or defaults
-)
-
-// fate applies the rules of removal to a leaf.
-func (u *unit) fate(l leaf, resetOnRemoval bool) fate {
-	switch {
-	case l.says(u.written[l.path]):
-		return held
-	case l.atCreation(), u.writesOtherName(l):
-		return kept
-	}
-	resets := func(l leaf) bool {
-		// What GKE keeps when it is omitted can be reset only to a known default.
-		stuck := (l.KeptByItself() || l.Update != "" && l.Mode == meaning.Computed && l.Type != meaning.Map) && l.Type != meaning.Block && l.Default.State == meaning.Null
-		return resetOnRemoval && u.remembered[l.path] == surely && !stuck
-	}
-	result, omitted := kept, false
-	for _, row := range l.chain() {
-		// An empty list clears a value that was never written.
-		cleared := row.Type == meaning.Strings && u.written[row.path] != nil
-		switch {
-		case row.Type == meaning.Block && u.writes(row.path):
-		case u.displaced(row), row.Mode == meaning.Optional && (!omitted || resets(row)):
-			return defaults
-		case row.Mode == meaning.Resettable && (!omitted || resets(row)) && (cleared || u.claims[row.path] == surely):
-			return defaults
-		case row.Mode == meaning.Resettable && (!omitted || resets(row)) && u.claims[row.path] == perhaps:
-			result, omitted = either, true
-		default:
-			omitted = true
-		}
-	}
-	if resets(l) && l.Mode == meaning.Computed && !slices.ContainsFunc(l.blocks, func(b leaf) bool { return b.Mode == meaning.Resettable && !u.writes(b.path) }) {
-		return defaults
-	}
-	return result
 }
 
 // leaders has, by name, the rows that GKE changes along with others, and how the paths of those end.
@@ -323,26 +227,26 @@ func (u *unit) follows(l leaf, fates map[string]fate, before, after jsontree.Nod
 // allowed returns what GKE may hold for a leaf after an apply, or nil if that is its choice.
 func (u *unit) allowed(l leaf, f fate, before jsontree.Node) []string {
 	// Without a fixed default, GKE may fill in what is absent.
-	choice := l.Mode == meaning.Computed && l.Default.State == meaning.Null && l.Type != meaning.Map && l.OneOf == "" && !l.ForceNew
+	choice := l.Variants != nil && l.Default.State == meaning.Null || l.Mode == meaning.Computed && l.Default.State == meaning.Null && l.Type != meaning.Map && l.OneOf == "" && !l.ForceNew
 	was, written, standard := l.heldEffect(before), u.written[l.path], effect(l.Row, nil)
 	if u.displaced(l) {
 		standard = ""
+	} else if to := l.Removal.To; to.State == meaning.Known {
+		standard, choice = effect(l.Row, l.Format(to)), choice && f == kept
 	}
+	overridden := slices.ContainsFunc(l.Variants, func(v meaning.Variant) bool { return v.Settable == meaning.Overridden })
 	switch {
-	case l.Request.InputOnly, f == defaults && choice, f == either && choice, f == kept && (was == "" && choice):
+	case l.Request.InputOnly, f == unforeseen, overridden && f != held && (u.born["node_config.flex_start"] == true || u.born["queued_provisioning.enabled"] == true),
+		f == defaults && choice, f == either && choice, f == kept && (was == "" && choice):
 		return nil
 	case before == nil && f != held && !l.parent().Literal:
 		// Rule 1 is checked on the request, and GKE fills in the rest.
 		return nil
-	case f == held && l.Send == meaning.SendAlways && written == false && was == "" && before != nil:
-		// State cannot tell this false from absent, so it waits for the next request.
-		return []string{"", "false"}
 	case f == held:
 		return []string{effect(l.Row, toAPI(l.Row, written))}
 	case f == kept:
 		return []string{was}
-	case f == defaults && (l.Name != "batch_node_count" || was != ""):
-		// A batch size of 0 may outlive a reset, as docs/rules.md says.
+	case f == defaults:
 		return []string{standard}
 	default:
 		return []string{was, standard}

@@ -51,6 +51,9 @@ func (s *sequence) drift(u *unit, g group) {
 			// Only a request makes the emulator bring its own taints and image up to date.
 			if value != nil {
 				body := jsontree.Object{}
+				if l.parent().Name == "node_image_config" {
+					body["imageType"] = "CUSTOM_CONTAINERD"
+				}
 				put(body, strings.TrimPrefix(strings.TrimPrefix(l.api, "config."), "nodeImageConfig."), value)
 				body["storagePools"] = jsontree.At(u.in(s.network.cluster()), "config.storagePools")
 				s.othersCall(http.MethodPut, "/"+u.name, body)
@@ -129,12 +132,13 @@ func (s *sequence) losePool() {
 	}
 	name := jsontree.Get[string](pick(s.dice, pools...), "name")
 	switch {
+	case name == dependentPool:
 	case s.shape == autopilot:
 		s.othersSet("", "nodePools", jsontree.List{jsontree.Object{
 			"name": "nap-1", "status": "RUNNING", "config": jsontree.Object{"machineType": "e2-standard-8", "diskSizeGb": 250},
 			"autoscaling": jsontree.Object{"enabled": true, "autoprovisioned": true, "maxNodeCount": 1000},
 		}})
-	case name == defaultPool && s.nodeConfig != nil && s.chance(2):
+	case name == defaultPool && s.nodeConfig != nil && !s.fromImport && s.chance(2):
 		s.removeDefaultPool = true
 	default:
 		s.t.Logf("someone deletes %q", name)
@@ -167,16 +171,17 @@ func (s *sequence) reimport(asUpstream bool) {
 	if s.shape == poolResource {
 		id, config = id+"/p", s.config()
 	}
-	delete(s.State, s.address())
+	clear(s.State)
 	plan, err := s.TryPlan(fmt.Sprintf("%simport {\nto = %s\nid = %q\n}\n", config, s.address(), id))
 	rig.Check(s.t, err)
 	change := plan.Changes[0]
 	state, legacy := change.Prior, asUpstream && s.chance(3)
 	if asUpstream {
+		change.Private = nil
 		state = rig.Must(cty.Transform(state, func(path cty.Path, v cty.Value) (cty.Value, error) { return upstreams(path, v, legacy), nil }))
 	}
 	s.t.Logf("imported; as upstream %t, from before 5.0 %t", asUpstream, legacy)
-	s.State[s.address()] = driver.Object{Type: change.Instance.Type, Value: state}
+	s.State[s.address()] = driver.Object{Type: change.Instance.Type, Value: state, Private: change.Private}
 	s.imported(asUpstream, legacy)
 }
 
@@ -192,7 +197,7 @@ func upstreams(path cty.Path, v cty.Value, legacy bool) cty.Value {
 		return cty.ObjectVal(attributes)
 	}
 	switch step, _ := path[len(path)-1].(cty.GetAttrStep); step.Name {
-	case "undeclared", "default_pool_status", "autopilot_general_profile", "container_log_monitor_interval":
+	case "written", "undeclared", "default_pool_status", "autopilot_general_profile", "container_log_monitor_interval":
 		return cty.NullVal(v.Type())
 	default:
 		return v

@@ -28,7 +28,6 @@ func TestMain(m *testing.M) {
 // TestRulesHoldOnRandomSequences names each subtest by the seed that decides all of it.
 // They run one at a time, since they share providers and the default transport.
 func TestRulesHoldOnRandomSequences(t *testing.T) {
-	t.Skip("the oracle does not know rule 8 yet")
 	defer func(original http.RoundTripper) { http.DefaultTransport = original }(http.DefaultTransport)
 	for seed := *firstSeed; seed < *firstSeed+*howMany; seed++ {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
@@ -74,6 +73,10 @@ type sequence struct {
 	cluster, nodeConfig *unit
 	pools               []*unit
 	removeDefaultPool   bool
+	// dependent is another resource in the file.
+	dependent string
+	// revert puts the file back as it was before the step.
+	revert func()
 
 	// units has every pool that a configuration has named, by its name.
 	units map[string]*unit
@@ -89,8 +92,7 @@ func newSequence(d dice, schema *schema) *sequence {
 	// The configurations are zonal, write no node count, and may write both surge counts as 0.
 	unfit := []containertest.Dialect{containertest.RegionalAutopilot, containertest.PoollessClusters, containertest.StrictSurge}
 	s.dialects = slices.DeleteFunc(containertest.Dialects(), func(dialect containertest.Dialect) bool { return slices.Contains(unfit, dialect) || !d.chance(4) })
-	// A removal from a pool that moves waits for the next plan, so the two do not mix.
-	s.reset = s.shape != inline && d.chance(4)
+	s.reset = !d.chance(8)
 	s.gpusOneIn = pick(d, 1, 2, 10)
 	return s
 }
@@ -130,13 +132,39 @@ func (s *sequence) run(t *testing.T) {
 }
 
 func (s *sequence) step() {
-	steps := []string{"edit", "edit", "edit", "drift", "both", "race", "respell", "mistake", "replace", "taints", "taints", "import", "upstream", "lose"}
-	if s.cluster != nil && s.shape != autopilot && !s.reset {
-		steps = append(steps, "move", "move", "move", "move", "stranger", "stranger")
+	steps := []string{"edit", "edit", "edit", "drift", "both", "race", "respell", "mistake", "replace", "taints", "taints", "import", "upstream", "lose", "ignore", "unknown", "fail"}
+	if s.cluster != nil && s.shape != autopilot {
+		steps = append(steps, "move", "move", "move", "move", "stranger", "stranger", "rename", "dependent", "hand over", "ignore and move")
 	}
 	step := pick(s.dice, steps...)
 	s.t.Logf("step: %s", step)
+	s.revert = s.snapshot()
 	switch step {
+	case "ignore":
+		s.ignore()
+		s.edit()
+	case "ignore and move":
+		s.ignore()
+		s.pools = shuffled(s.dice, s.pools)
+		s.move()
+	case "unknown":
+		s.edit()
+		s.move()
+		s.apply(unknowns)
+		return
+	case "fail":
+		s.edit()
+		s.apply(faults)
+		return
+	case "rename":
+		s.rename()
+		s.edit()
+	case "dependent":
+		s.addDependent()
+		s.move()
+	case "hand over":
+		s.handOver()
+		return
 	case "edit":
 		s.edit()
 	case "drift":
@@ -188,7 +216,7 @@ func (s *sequence) changeMind() {
 
 // move adds, removes and reorders node_pool blocks.
 func (s *sequence) move() {
-	if s.cluster == nil || s.shape == autopilot || s.reset {
+	if s.cluster == nil || s.shape == autopilot {
 		return
 	}
 	for range 1 + s.IntN(2) {
@@ -218,8 +246,7 @@ func (s *sequence) defaultPoolBlock() *unit {
 	}
 	u := s.newUnit(defaultPool, s.schema.pool, old.cheap)
 	u.written, u.opened, u.born = old.written, old.opened, old.born
-	// The block's place in the state has a past of its own.
-	u.forget(true)
+	u.claims, u.imported = old.claims, old.imported
 	s.units[defaultPool] = u
 	return u
 }

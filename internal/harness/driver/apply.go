@@ -31,7 +31,7 @@ func (w *Workspace) Apply(ctx context.Context, p *Plan) error {
 }
 
 func (w *Workspace) destroy(ctx context.Context, c *calls, change Change) error {
-	after, err := c.apply(ctx, w.State[change.Address], c.none().Value, c.none().Value, change.private)
+	after, err := c.apply(ctx, w.State[change.Address], c.none().Value, c.none().Value, change.Private)
 	record(w.State, change.Address, after)
 	return err
 }
@@ -59,7 +59,7 @@ func (w *Workspace) apply(ctx context.Context, c *calls, change Change, instance
 	if err != nil || change.Action == NoOp {
 		return err
 	}
-	after, err := c.apply(ctx, prior, change.Planned, instance.Config, change.private)
+	after, err := c.apply(ctx, prior, change.Planned, instance.Config, change.Private)
 	record(w.State, change.Address, after)
 	return err
 }

@@ -42,7 +42,8 @@ type Change struct {
 	// Forced has the paths of the attributes that force a Replace. A tainted object needs none.
 	Forced []string
 
-	private []byte
+	// Private is the private state that goes with Planned.
+	Private []byte
 }
 
 // calls makes the protocol's calls about one resource.
@@ -127,7 +128,7 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 		if err != nil {
 			return change, err
 		}
-		change.Planned, change.private = c.state(resp.PlannedState), resp.PlannedPrivate
+		change.Planned, change.Private = c.state(resp.PlannedState), resp.PlannedPrivate
 		if err := c.check(resp.Diagnostics); err != nil {
 			return change, err
 		}
@@ -148,7 +149,7 @@ func (c *calls) plan(ctx context.Context, prior Object, instance tfconfig.Instan
 		if !prior.Tainted {
 			c = c.muted()
 		}
-		anew, err := c.plan(ctx, Object{Type: c.name, Value: cty.NullVal(c.t), Private: change.private}, instance)
+		anew, err := c.plan(ctx, Object{Type: c.name, Value: cty.NullVal(c.t), Private: change.Private}, instance)
 		anew.Action, anew.Prior = Replace, prior.Value
 		// The SDK adds id to every demand for replacement.
 		anew.Forced = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(forced))), func(path string) bool { return path == "id" })
