@@ -1,9 +1,11 @@
 package managed_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -35,6 +37,24 @@ func TestProtectionFailsThePlan(t *testing.T) {
 			_, err := r.TryPlan(c.after)
 			expectError(t, c.err, err)
 		})
+	}
+}
+
+// replacing demands a replacement that the provider did not ask for, as -replace does.
+type replacing struct{ tfprotov5.ProviderServer }
+
+func (s replacing) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	resp := rig.Must(s.ProviderServer.PlanResourceChange(ctx, req))
+	resp.RequiresReplace = append(resp.RequiresReplace, tftypes.NewAttributePath().WithAttributeName("node_count"))
+	return resp, nil
+}
+
+func TestProtectionFailsAReplacementThatTerraformDemands(t *testing.T) {
+	for policy, want := range map[string]string{"PREVENT": "cannot destroy", "DELETE": ""} {
+		r := rig.For(t, replacing{rig.Least(rig.V1, provider.NodePoolType, pools)})
+		r.Converge(rig.Pool("node_count = 1\ndeletion_policy = \"" + policy + "\""))
+		_, err := r.TryPlan(rig.Pool("node_count = 2"))
+		expectError(t, want, err)
 	}
 }
 
