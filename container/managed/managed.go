@@ -80,7 +80,10 @@ type built struct {
 	rowsAside bool
 }
 
-func (i Installed) build() (built, error) { return built{table: i.Table, mayReadPools: true}, nil }
+func (i Installed) build() (built, error) {
+	_, err := topology.Of(i.Table)
+	return built{table: i.Table, mayReadPools: true}, err
+}
 
 // Register puts the resources into a provider, in place of any with their names,
 // and returns the server to give to plugin.Serve or to a mux. After an error the

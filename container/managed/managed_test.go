@@ -84,6 +84,14 @@ func TestOwnAttributes(t *testing.T) {
 	expect(t, "the state", `"a" 1`, r.Stored(rig.ClusterAddress, "description")+" "+r.Stored(rig.ClusterAddress, "node_pool.0.node_count"))
 }
 
+func TestAnInstalledResourceIsWrappedToo(t *testing.T) {
+	p := rig.Provider()
+	r := rig.For(t, rig.Must(managed.Register(p, managed.Resources{provider.NodePoolType: managed.Installed{Table: rig.Must(provider.Tables())[provider.NodePoolType]}})))
+	r.Converge(rig.Pool(rig.Block("node_config.kubelet_config", "cpu_cfs_quota = false")))
+	r.Converge(rig.Pool(""))
+	expect(t, "the removed value, which only the wrapper resets", "null", r.Held("c/p", "config.kubeletConfig.cpuCfsQuota"))
+}
+
 func TestAProvidersHookSeesUnchangedPools(t *testing.T) {
 	limited := func(count string) string { return "autoscaling {;max_node_count = " + count + ";}" }
 	r := rig.For(t, rig.Must(managed.Register(provider.Empty(), managed.Resources{provider.ClusterType: managed.Resource[gke.Cluster]{

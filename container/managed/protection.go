@@ -83,6 +83,8 @@ func checkPoolDeletion(pool, before, after string) error {
 }
 
 // protectOldCluster gives state from before upstream 5.0 the attribute that it lacks.
+//
+//nolint:unparam // The signature is the SDK's.
 func protectOldCluster(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
 	if state != nil && state["deletion_protection"] == nil {
 		state["deletion_protection"] = true

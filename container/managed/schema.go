@@ -134,6 +134,8 @@ func matching(pattern, alphabet string) schema.SchemaValidateDiagFunc {
 
 // keepUnread drops the "known after apply" that the SDK plans for a Computed attribute
 // which the state lacks, so that older state plans nothing even without a refresh.
+//
+//nolint:unparam // The signature is the SDK's.
 func keepUnread(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	if d.Id() == "" {
 		return nil
