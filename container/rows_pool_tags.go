@@ -5,20 +5,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const maxManagerTags = 5
 
 var (
 	networkTag         = regexp.MustCompile(`^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$`)
-	resourceLabelKey   = regexp.MustCompile(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$`)
-	resourceLabelValue = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$`)
+	resourceLabelKey   = shortLabel(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`)
+	resourceLabelValue = shortLabel(`^[\p{Ll}\p{Lo}\p{N}_-]*$`)
 	metadataKey        = regexp.MustCompile(`^[A-Za-z0-9_-]{1,127}$`)
 	reservedMetadata   = strings.Fields(`cluster-location cluster-name cluster-uid common-psm1 configure-sh containerd-configure-sh
 		disable-address-manager enable-os-login enable-oslogin
 		gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy install-ssh-psm1 instance-template
 		k8s-node-setup-psm1 kube-env startup-script user-data user-profile-psm1 windows-startup-script-ps1`)
 )
+
+// shortLabel matches up to 63 characters. A count in the pattern would repeat its Unicode tables, for 5 MB in every provider.
+func shortLabel(pattern string) func(string) bool {
+	form := regexp.MustCompile(pattern)
+	return func(s string) bool { return utf8.RuneCountInString(s) <= 63 && form.MatchString(s) }
+}
 
 // tagRows has what is attached to the nodes' Compute Engine instances.
 func tagRows() []Field {
@@ -61,6 +68,6 @@ func managerTagsRule() Rule {
 }
 
 func resourceLabelCheck() Check {
-	return Satisfying("up to 63 lower-case letters, digits, '-' and '_'", resourceLabelValue.MatchString).
-		WithKeys(Satisfying("up to 63 lower-case letters, digits, '-' and '_' that start with a letter", resourceLabelKey.MatchString))
+	return Satisfying("up to 63 lower-case letters, digits, '-' and '_'", resourceLabelValue).
+		WithKeys(Satisfying("up to 63 lower-case letters, digits, '-' and '_' that start with a letter", resourceLabelKey))
 }
