@@ -67,6 +67,7 @@ type Field struct {
 
 	// Follows lists the rows from which GKE works this one out, as dotted names from
 	// any enclosing block. A plan that changes one shows this row as unknown, unless it is written.
+	// A path with a leading "/" starts at the resource, and a top-level row may name an attribute of the provider's.
 	// "." stands for the row's own request, in which GKE fills it in if it has no value.
 	Follows []string
 

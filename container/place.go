@@ -45,6 +45,7 @@ type Place struct {
 	// and need not be a row. Where none has it, the place is not known to fit.
 	Flags map[string]string
 	// Value, if set, is the text that a string must have to count as set. One that is empty tells nothing.
+	// "false" is for a bool, which then counts as set if it is false and not just absent.
 	Value string
 	// Unless turns the place into that in which none of the flags is set.
 	Unless bool

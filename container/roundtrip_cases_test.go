@@ -141,7 +141,7 @@ var (
 
 func expandLongValues(text string) string {
 	return longName.ReplaceAllStringFunc(text, func(name string) string {
-		return cmp.Or(expandLongValues(cmp.Or(longValues[name[1:]], featureValues[name[1:]])), name)
+		return cmp.Or(expandLongValues(cmp.Or(longValues[name[1:]], featureValues[name[1:]], networkValues[name[1:]])), name)
 	})
 }
 

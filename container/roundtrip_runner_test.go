@@ -23,7 +23,7 @@ func TestFieldRoundTrips(t *testing.T) {
 	// The SDK makes much garbage on a small heap, so the default setting collects all the time.
 	usual := debug.SetGCPercent(800)
 	t.Cleanup(func() { debug.SetGCPercent(usual) })
-	for _, c := range readTables(t, reports, ofPools, ofClusters, ofClusterFeatures) {
+	for _, c := range readTables(t, reports, ofPools, ofClusters, ofClusterFeatures, ofClusterNetworks) {
 		sharedTable := sync.OnceValue(func() container.Table { return narrowTable(c.in.table(), c.blocks()) })
 		for _, version := range []rig.Version{rig.V1, rig.V1Beta1} {
 			t.Run(string(version)+"/"+c.name, func(t *testing.T) {
@@ -223,7 +223,7 @@ func (r trip) setAtGKE(value string) {
 
 func TestEveryFieldHasARoundTrip(t *testing.T) {
 	covered := map[string]bool{}
-	for _, c := range readTables(t, ofPools, ofClusters, ofClusterFeatures) {
+	for _, c := range readTables(t, ofPools, ofClusters, ofClusterFeatures, ofClusterNetworks) {
 		markWritten(covered, meaning.Join(c.in.resourceType, meaning.Join(c.in.block, c.path)), rig.Must(jsontree.Parse([]byte(c.write))))
 	}
 	var check func(row *meaning.Row, path string)

@@ -6,8 +6,9 @@ import "slices"
 // go in this order, unless a row's Needs say otherwise, and before any pool's.
 func restOfCluster() Field {
 	return Field{
-		Fields: slices.Concat(clusterLabelRows(), accessRows(), clusterNetworkRows(), identityRows(), addonRows(), telemetryRows(), usageRows(),
-			clusterSecurityRows(), secretRows(), autopilotPolicyRows(), restOfPoolDefaults(), clusterVersionRows(), []Field{maintenancePolicy()}),
-		Rules: slices.Concat(accessRules(), telemetryRules()),
+		Fields: slices.Concat(clusterBasicRows(), clusterLabelRows(), accessRows(), clusterNetworkRows(), identityRows(), fleetRows(), addonRows(),
+			telemetryRows(), usageRows(), clusterSecurityRows(), secretRows(), autopilotPolicyRows(), restOfPoolDefaults(), clusterVersionRows(),
+			[]Field{maintenancePolicy()}),
+		Rules: slices.Concat([]Rule{zonesMovePools(), downgradeRule("node_version")}, accessRules(), clusterNetworkRules(), telemetryRules()),
 	}
 }

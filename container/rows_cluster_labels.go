@@ -1,7 +1,7 @@
 package container
 
 func clusterLabelRows() []Field {
-	follows := []string{"resource_labels"}
+	follows := []string{"resource_labels", "terraform_labels"}
 	return []Field{
 		{
 			Name: "resource_labels", API: "resourceLabels", Type: Map, Check: resourceLabelCheck(),

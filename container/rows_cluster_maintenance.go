@@ -30,13 +30,66 @@ func maintenancePolicy() Field {
 				Fields: []Field{
 					timestamp("start_time", "window.startTime", Required, "When the first one starts."),
 					timestamp("end_time", "window.endTime", Required, "When the first one ends."),
-					{
-						Name: "recurrence", API: "recurrence", Type: String, Mode: Required, Spelling: Spelling{Same: sameRecurrence},
-						Description: `An RRULE of RFC 5545, such as "FREQ=WEEKLY;BYDAY=SA,SU".`,
-					},
+					recurrence(),
 				},
 			},
+			recurringMaintenanceWindow(),
 			maintenanceExclusion(),
+			disruptionBudget(),
+		},
+	}
+}
+
+func recurrence() Field {
+	return Field{
+		Name: "recurrence", API: "recurrence", Type: String, Mode: Required, Spelling: Spelling{Same: sameRecurrence},
+		Description: `An RRULE of RFC 5545, such as "FREQ=WEEKLY;BYDAY=SA,SU".`,
+	}
+}
+
+func recurringMaintenanceWindow() Field {
+	part := func(name string, low, high int64) Field {
+		return Field{Name: name, API: name, Type: Int, Mode: Required, Check: Between(low, high), Description: "The " + name + "."}
+	}
+	return Field{
+		Name: "recurring_maintenance_window", API: "window.recurringMaintenanceWindow", Type: Block, OneOf: "window",
+		Description: "A window that repeats by a rule, given by its start and its length.",
+		Fields: []Field{
+			{
+				// Midnight is an empty message.
+				Name: "window_start_time", API: "windowStartTime", Type: Block, Mode: Required, Send: SendZero,
+				Description: "When each one starts, in UTC.",
+				Fields:      []Field{part("hours", 0, 24), part("minutes", 0, 59), part("seconds", 0, 60)},
+			},
+			{Name: "window_duration", API: "windowDuration", Type: ProtoDuration, Mode: Required, Check: anyDuration(), Description: "How long it lasts."},
+			recurrence(),
+			{
+				Name: "delay_until", API: "delayUntil", Type: Block,
+				Description: "The day before which there is none, in UTC.",
+				Fields:      []Field{part("year", 0, 9999), part("month", 0, 12), part("day", 0, 31)},
+			},
+		},
+	}
+}
+
+func disruptionBudget() Field {
+	interval := func(kind string) Field {
+		return Field{
+			Name: kind + "_version_disruption_interval", API: kind + "VersionDisruptionInterval", Type: ProtoDuration, Check: anyDuration(),
+			Description: "The least time between two " + kind + " upgrades.",
+		}
+	}
+	follows := []string{"min_master_version"}
+	return Field{
+		Name: "disruption_budget", API: "disruptionBudget", Type: Block,
+		Description: "How often GKE may upgrade the control plane.",
+		Fields: []Field{
+			interval("minor"), interval("patch"),
+			{Name: "last_disruption_time", API: "lastDisruptionTime", Type: String, Mode: Output, Follows: follows, Description: "When it last did."},
+			{
+				Name: "last_minor_version_disruption_time", API: "lastMinorVersionDisruptionTime", Type: String, Mode: Output, Follows: follows,
+				Description: "When it last brought a minor version.",
+			},
 		},
 	}
 }

@@ -7,7 +7,7 @@ func restOfPool() Field {
 	const volatile = "It is GKE's report on the pool, and changes without any edit."
 	return Field{
 		Fields: slices.Concat(sizeRows(), upgradeRows(), []Field{networkConfig()}, placementRows()),
-		Rules:  []Rule{downgradeRule(), queueRule()},
+		Rules:  []Rule{downgradeRule("version"), queueRule()},
 		Docs: Docs{Excused: map[string]string{
 			"name":            "The provider names a pool resource. An inline pool has `name`.",
 			"autopilotConfig": "GKE sets it on the pools that Autopilot makes.",
@@ -45,7 +45,7 @@ func sizeRows() []Field {
 		}),
 		{
 			Name: "instance_group_urls", API: "instanceGroupUrls", Type: Strings, Mode: Output,
-			Follows:     []string{"node_locations"},
+			Follows:     []string{"node_locations", "/node_locations"},
 			Description: "The managed instance groups that hold the nodes.",
 		},
 	}

@@ -11,6 +11,7 @@ func placementRows() []Field {
 	return []Field{
 		{
 			Name: "node_locations", API: "locations", Type: Strings, Mode: Computed, Update: "locations", Effect: Resizes, Entries: Entries{Order: AsSet},
+			Follows:     []string{"/node_locations"},
 			Description: "The zones that have nodes. Taking one out deletes its nodes.",
 			Docs:        Docs{Absent: "the cluster's zones"},
 		},

@@ -51,7 +51,7 @@ func upgradeRows() []Field {
 			}},
 		},
 		{
-			Name: "version", API: "version", Type: String, Mode: Computed, Update: "nodeVersion",
+			Name: "version", API: "version", Type: String, Mode: Computed, Update: "nodeVersion", Follows: []string{"/node_version"},
 			Spelling: Spelling{Same: versionSatisfies, Inexact: isVersionPrefix, Aliases: []string{"latest", "-"}}, Effect: RecreatesNodes,
 			Description: `The nodes' GKE version. A prefix such as "1.33" is no change while the pool is within it, and "latest" and "-" are sent once, when they are written.`,
 			Docs:        Docs{Absent: "the control plane's version"},
@@ -65,19 +65,19 @@ func versionSatisfies(held, written string) bool {
 
 func isVersionPrefix(version string) bool { return !strings.Contains(version, "-gke.") }
 
-func downgradeRule() Rule {
+func downgradeRule(name string) Rule {
 	return Rule{
-		Description: "A `version` that is older than the pool's gives a warning.",
-		Reads:       []string{"version"},
+		Description: "A `" + name + "` that is older than the pool's gives a warning.",
+		Reads:       []string{name},
 		AtPlan:      true,
 		Warn:        true,
 		Check: func(v Values) error {
-			written, held := v.Text("version"), v.Prior().Text("version")
-			if numbers := versionNumbers(written); numbers == nil || !v.Changed("version") || slices.Compare(numbers, versionNumbers(held)) >= 0 {
+			written, held := v.Text(name), v.Prior().Text(name)
+			if numbers := versionNumbers(written); numbers == nil || !v.Changed(name) || slices.Compare(numbers, versionNumbers(held)) >= 0 {
 				return nil
 			}
-			return fmt.Errorf("version (%q) is older than the pool's %q, so this is a downgrade, which re-creates every node. "+
-				"If GKE upgraded the pool, it will again: write the newer version, or leave version out", written, held)
+			return fmt.Errorf("%s (%q) is older than the pool's %q, so this is a downgrade, which re-creates every node. "+
+				"If GKE upgraded the pool, it will again: write the newer version, or leave %[1]s out", name, written, held)
 		},
 	}
 }

@@ -55,6 +55,12 @@ func (c call) writeNew(path string, object wire.Object, unsure unsurePolicy) err
 		// Late initialisation copied one of the two, and the pools say all that node_config does.
 		in.Planned.Items[in.Top.Row.Index(topology.NodeConfigAttribute)] = meaning.Value{}
 	}
+	// A row's function finds a new cluster's location where a held one has it, though only the URL takes it.
+	if location := c.reader.Location(); c.table.Kind == topology.Cluster && location != "" && object.Text("location") == "" {
+		draft := wire.MessageOf(object)
+		draft.Set("location", location)
+		defer draft.Delete("location")
+	}
 	return within(path, writeNew(in, in.Root(), c.binding, object, unsure))
 }
 

@@ -59,12 +59,13 @@ func (m *merger) mergeBlock(block *meaning.Row, held meaning.Value, c meaning.Ch
 		return held
 	}
 	// When a block is switched on, the state's values for it mean nothing, so its
-	// children are compared with what GKE holds.
+	// children are compared with what GKE holds. Entries that GKE has got since the plan stay.
 	whole := block.HasPresence() && (held.State == meaning.Null || c.Prior.State == meaning.Null)
 	items := make([]meaning.Value, len(block.Fields))
 	for i, row := range block.Fields {
 		child := c.At(i)
-		if whole && (row.Mode != meaning.Computed || row.IsSet(child.Config)) {
+		unseen := c.Prior.State == meaning.Null && row.Type == meaning.Blocks && row.Keyed()
+		if whole && !unseen && (row.Mode != meaning.Computed || row.IsSet(child.Config)) {
 			child.Prior = held.At(i)
 		}
 		if items[i] = held.At(i); row.Update == "" {

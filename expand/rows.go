@@ -21,7 +21,7 @@ func (u *updater) step(step topology.Step, quiet bool) error {
 	if step.Changed == nil && (quiet || !slices.ContainsFunc(step.Routes, warns)) {
 		return nil
 	}
-	b, path := builder{Step: step}, slices.Concat(step.Changed, step.Routes)[0].Path(step.Site)
+	b, path := builder{Step: step, planned: u.in.Where(step.Site.Path)}, slices.Concat(step.Changed, step.Routes)[0].Path(step.Site)
 	if !quiet {
 		defer func() { u.warnings = append(u.warnings, sdk.Warnings(b.notices...)...) }()
 	}
@@ -43,6 +43,8 @@ func (u *updater) step(step topology.Step, quiet bool) error {
 type builder struct {
 	merger
 	topology.Step
+	// planned tells the kind of pool or cluster from the plan.
+	planned meaning.Where
 
 	notices []topology.Notice
 	// again means that the request does only a part of the change.
@@ -70,7 +72,7 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 	// The rows are written into one copy, since several may be fields of one message in the request.
 	body, draft := new(wire.Body), location.Message.Clone()
 	for _, route := range b.Routes {
-		row, c := route.Row.In(location.Where), b.Site.Descend(route.Steps)
+		row, c := route.Row.In(b.where(location)), b.Site.Descend(route.Steps)
 		b.notices = append(b.notices, topology.ValueNotices(row, current.Descend(route.Steps), c, route.Path(b.Site))...)
 		next, needed := b.merger.request(row, before.Descend(route.Steps), current.Descend(route.Steps), c)
 		if next.State == meaning.Null && row.Type.Scalar() {
@@ -92,6 +94,14 @@ func (b *builder) request(held *topology.Held) (*Request, error) {
 		return nil, err
 	}
 	return newRequest(sent[0].Call, location, body)
+}
+
+// where goes by what GKE holds, but for a switch that the request itself may turn back on.
+// What depends on that switch has to go in the same request.
+func (b *builder) where(location topology.Location) meaning.Where {
+	return func(p *meaning.Place) bool {
+		return location.Where(p) && (p.Value != meaning.FlagOff || b.planned(p))
+	}
 }
 
 // adjust runs the functions of the rows in a request, and of the blocks around

@@ -67,7 +67,11 @@ func (r Resource[T]) attributes(table *topology.Resource) attributes {
 	if r.isPool() {
 		return nodePoolAttributes()
 	}
-	return clusterAttributes(table.PoolsSection() != nil)
+	all := clusterAttributes(table.PoolsSection() != nil)
+	if table.Top.Row.Index(ownLabels) >= 0 {
+		all[managedLabels] = managedLabelsAttribute()
+	}
+	return all
 }
 
 // checkOwn refuses what of the provider's would be ignored.
@@ -150,6 +154,7 @@ func (r Resource[T]) addCallbacks(resource *schema.Resource) {
 		checks = append(checks, checkCluster, replaceForPrefix)
 	} else {
 		checks = append(checks, checkDefaultPool)
+		resource.ValidateRawResourceConfigFuncs = append(slices.Clip(resource.ValidateRawResourceConfigFuncs), warnOfZonalAutopilot)
 	}
 	if resource.CustomizeDiff != nil {
 		checks = append(checks, resource.CustomizeDiff)
@@ -175,5 +180,9 @@ func checkServed(ctx context.Context, d *schema.ResourceDiff, _ any) error {
 // planDefaults is the part of a plan that depends on the provider's arguments.
 func (r Resource[T]) planDefaults(_ context.Context, d *schema.ResourceDiff, meta any) error {
 	client := r.Client(meta)
-	return errors.Join(client.checkLocation(d), client.planDeletionPolicy(d))
+	err := errors.Join(client.checkLocation(d), client.planDeletionPolicy(d))
+	if r.isPool() {
+		return err
+	}
+	return errors.Join(err, client.checkOwnZone(d), client.planLabels(d))
 }

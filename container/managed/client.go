@@ -24,6 +24,8 @@ type Client struct {
 	Project, Location string
 	// DeletionPolicy serves a resource that writes no deletion_policy. The default is "DELETE".
 	DeletionPolicy string
+	// DefaultLabels go on each cluster whose table has resource_labels, unless that has the key.
+	DefaultLabels map[string]string
 	// KeepOnRemoval leaves a Computed attribute as it is when a configuration stops
 	// writing it, as terraform-provider-google does. By default it is reset.
 	KeepOnRemoval bool

@@ -25,7 +25,8 @@ func (r Resource[T]) create(ctx context.Context, d *schema.ResourceData, meta an
 		if object == nil || d.Id() != "" {
 			return errors.New("the provider's Own.Create must call create once, with an object")
 		}
-		if err = r.identify(c, object, pools); err == nil {
+		// The rows read a location that the provider's default has settled from here.
+		if err = errors.Join(r.identify(c, object, pools), d.Set("location", c.id.location)); err == nil {
 			held, err = expand.New(ctx, r.Table, d, c.id.String(), object,
 				func() (*T, error) { return r.fetch(ctx, c) }, func(object *T) error { return r.post(ctx, c, object) })
 		}
@@ -90,6 +91,8 @@ func (r Resource[T]) post(ctx context.Context, c callback, object *T) error {
 	call := calls.CreateCluster
 	if r.isPool() {
 		call = calls.CreateNodePool
+	} else if hasLabels(c.d) {
+		*labelsOf(object) = c.withDefaultLabels(*labelsOf(object))
 	}
 	encoded, err := wire.Encode(wire.ObjectOf(object))
 	if err != nil {

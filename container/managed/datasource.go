@@ -2,6 +2,7 @@ package managed
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -52,5 +53,9 @@ func (r Resource[T]) show(ctx context.Context, d *schema.ResourceData, meta any)
 	}
 	d.SetId(c.id.String())
 	counts, diags := c.readCounts(ctx, heldPools(held))
-	return append(diags, diag.FromErr(r.store(ctx, c, reading[T]{held: held, counts: counts, dataSource: true}))...)
+	if err = r.store(ctx, c, reading[T]{held: held, counts: counts, dataSource: true}); err == nil && hasLabels(d) {
+		// Upstream's data source has every label under each of the names.
+		err = errors.Join(d.Set(ownLabels, *labelsOf(held)), d.Set(managedLabels, *labelsOf(held)))
+	}
+	return append(diags, diag.FromErr(err)...)
 }

@@ -26,8 +26,8 @@ func TestImportIDs(t *testing.T) {
 	} {
 		t.Run(c.id, func(t *testing.T) {
 			r := start(t)
-			rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "network": "net", "nodePools": [{"name": "p", "initialNodeCount": 2}]}`)))
-			config := rig.Cluster("initial_node_count = 1\nnetwork = \"projects/p/global/networks/net\"")
+			rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "nodePools": [{"name": "p", "initialNodeCount": 2}]}`)))
+			config := rig.Cluster("initial_node_count = 1")
 			if c.address == rig.PoolAddress {
 				config = strings.Replace(rig.Pool("node_count = 2"), `"c"`, `"`+zone+`/clusters/k"`, 1)
 			}

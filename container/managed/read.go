@@ -25,7 +25,7 @@ func (r Resource[T]) read(ctx context.Context, c callback) diag.Diagnostics {
 		return diag.FromErr(err)
 	}
 	pools := listedPools(c.d, c.id)
-	named, all, ignored := byName(pools), importing(c.d), get[bool](c.d, "ignore_node_count_changes")
+	named, all, ignored := byName(pools), importing(c.d), get[bool](c.d, "ignore_node_count_changes") || get[bool](c.d, "skip_node_pool_refresh")
 	counts, unread := c.readCounts(ctx, slices.DeleteFunc(heldPools(held), func(held heldPool) bool {
 		pool, listed := named[held.name]
 		return ignored || pool.ignoresCount || !listed && !all
@@ -71,6 +71,9 @@ func (r Resource[T]) store(ctx context.Context, c callback, read reading[T]) err
 		own["cluster"] = cmp.Or(get[string](c.d, "cluster"), c.id.cluster)
 	} else {
 		own["name"], own["initial_node_count"] = c.id.cluster, cmp.Or(get[int](c.d, "initial_node_count"), initialCount(read.held))
+		if hasLabels(c.d) {
+			own[managedLabels] = c.storedLabels(*labelsOf(read.held))
+		}
 		if c.d.Get("node_pool.#") != nil {
 			// Flattening keeps those that the state lists.
 			pools := []any{}

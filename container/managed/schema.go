@@ -103,6 +103,10 @@ func clusterAttributes(inlinePools bool) attributes {
 		},
 	})
 	if inlinePools {
+		all["skip_node_pool_refresh"] = &schema.Schema{
+			Type: schema.TypeBool, Optional: true,
+			Description: "Whether a refresh asks Compute Engine nothing about the pools, as under ignore_node_count_changes.",
+		}
 		all["node_pool"] = &schema.Schema{
 			Type: schema.TypeList, Optional: true, Computed: true, Elem: &schema.Resource{Schema: poolAttributes()},
 			Description: "Node pools that the cluster manages, matched by name or name_prefix.",

@@ -32,6 +32,7 @@ func (r Resource[T]) update(ctx context.Context, c callback) diag.Diagnostics {
 		return diags
 	}
 	// The rows are done, so from here the state takes them even after a failure.
+	diags = append(diags, diag.FromErr(c.updateDefaultLabels(ctx))...)
 	if diags = append(diags, diag.FromErr(pending.through(ctx, c.connection, shrink))...); !diags.HasError() {
 		_, removal := c.removeDefaultPool(ctx, c.d)
 		diags = append(diags, removal...)
@@ -51,6 +52,8 @@ func (c callback) send(ctx context.Context, request expand.Request, pools map[st
 	switch pool, stays := pools[request.Pool]; {
 	case request.Call == expand.CreateNodePool && pool.count.Written:
 		request, err = expand.Amend(request, func(body *beta.CreateNodePoolRequest) { body.NodePool.InitialNodeCount = int64(pool.count.New) })
+	case request.Call == expand.SetResourceLabels && hasLabels(c.d):
+		request.Body, err = c.amendLabels(request.Body)
 	case request.Call == expand.DeleteNodePool && !stays:
 		before, _ := c.d.GetChange("deletion_policy")
 		if err = checkPoolDeletion(request.Pool, fmt.Sprint(before), get[string](c.d, "deletion_policy")); err == nil {

@@ -36,6 +36,10 @@ func arguments() map[string]*schema.Schema {
 		"container_custom_endpoint": text("The base URL of the GKE API, ending in /v1/.", "GOOGLE_CONTAINER_CUSTOM_ENDPOINT"),
 		"compute_custom_endpoint":   text("The base URL of the Compute Engine API, ending in /compute/v1/.", "GOOGLE_COMPUTE_CUSTOM_ENDPOINT"),
 
+		"default_labels": {
+			Type: schema.TypeMap, Optional: true, Elem: &schema.Schema{Type: schema.TypeString},
+			Description: "Labels for every cluster. Its resource_labels win over them.",
+		},
 		"deletion_policy": text("The deletion_policy of resources that write none."),
 		"reset_on_removal": {
 			Type: schema.TypeBool, Optional: true, Default: true,
@@ -63,6 +67,10 @@ func configure(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnosti
 		Location:        cmp.Or(get[string](d, "zone"), get[string](d, "region")),
 		DeletionPolicy:  get[string](d, "deletion_policy"),
 		KeepOnRemoval:   !get[bool](d, "reset_on_removal"),
+	}
+	client.DefaultLabels = map[string]string{}
+	for key, value := range get[map[string]any](d, "default_labels") {
+		client.DefaultLabels[key], _ = value.(string)
 	}
 	if billing := get[string](d, "billing_project"); get[bool](d, "user_project_override") {
 		client.Header = func(project string) http.Header {

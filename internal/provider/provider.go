@@ -29,7 +29,7 @@ func Empty() *schema.Provider {
 func Register(p *schema.Provider, tables map[string]container.Table) (tfprotov5.ProviderServer, error) {
 	return managed.Register(p, managed.Resources{
 		NodePoolType: managed.Resource[gke.NodePool]{Table: tables[NodePoolType], Client: Client},
-		ClusterType:  managed.Resource[gke.Cluster]{Table: tables[ClusterType], Client: Client, Own: ownOfCluster, DataSource: true},
+		ClusterType:  managed.Resource[gke.Cluster]{Table: tables[ClusterType], Client: Client, DataSource: true},
 	})
 }
 

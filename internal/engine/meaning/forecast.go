@@ -3,6 +3,7 @@ package meaning
 import (
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Surroundings is a block with its change, inside those that enclose it.
@@ -14,12 +15,29 @@ type Surroundings struct {
 
 // changes reports whether the row at a path changes, in the nearest block that has it.
 func (s *Surroundings) changes(path string) bool {
+	path, fromTop := strings.CutPrefix(path, "/")
 	for ; s != nil; s = s.Outer {
+		if fromTop && s.Outer != nil {
+			continue
+		}
 		if row, steps := s.Row.Find(path); row != nil {
 			return row.Changed(s.Change.Descend(steps))
 		}
+		name, child, _ := strings.Cut(path, ".")
+		if i := s.Row.Index(name); i >= 0 && s.Row.Fields[i].Type == Blocks {
+			return s.Row.Fields[i].changesInEntries(child, s.Change.At(i))
+		}
 	}
 	return false
+}
+
+// changesInEntries reports whether an entry comes or goes, or changes one of its children.
+func (r *Row) changesInEntries(child string, c Change) bool {
+	i, priors := r.Index(child), r.ByIdentity(c.Prior)
+	return len(priors) != len(c.Planned.Items) || slices.ContainsFunc(c.Planned.Items, func(entry Value) bool {
+		prior, existed := priors[r.Identity(entry)]
+		return !existed || i >= 0 && r.Fields[i].Changed(Change{Prior: prior, Planned: entry}.At(i))
+	})
 }
 
 // Forecast returns what the state will hold once a change has been applied, and

@@ -10,6 +10,9 @@ type Place struct {
 	Unless bool
 }
 
+// FlagOff is the Value of a place in which a bool is false, and not just absent.
+const FlagOff = "false"
+
 // Holds evaluates a place, given a way to read its flags. It is false if that
 // depends on a flag that is not known.
 func (p *Place) Holds(read func(attribute, api string) (set, known bool)) bool {

@@ -37,7 +37,7 @@ func (r Reading) scalar() Value {
 	switch {
 	case row.hidesDefault() && r.Held.State == Null && !row.spellsUnset(r.Listed):
 		return Text("")
-	case r.Listed.State != Known:
+	case r.Listed.State != Known, row.Mode == Output:
 	case (row.Request.InputOnly || row.Request.Unread) && (!r.First || !r.Listed.Zero()):
 		return r.Listed
 	case row.Ignores(r.Listed) && !r.PlanRow.Ignores(r.Listed) && row.IsDefault(r.Held):

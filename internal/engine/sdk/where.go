@@ -16,6 +16,8 @@ func (r *Reader) Where(path string) meaning.Where {
 			attribute = strings.ReplaceAll(attribute, ".", ".0.")
 			for block := range enclosing(path) {
 				switch flag, exists := r.flag(meaning.Join(block, attribute)); {
+				case exists && p.Value == meaning.FlagOff:
+					return r.isFalse(meaning.Join(block, attribute)), flag.State == meaning.Known
 				case exists && p.Value != "":
 					return flag.Str == p.Value, flag.Str != ""
 				case exists:
@@ -25,6 +27,25 @@ func (r *Reader) Where(path string) meaning.Where {
 			return false, false
 		})
 	}
+}
+
+// Location returns the provider's attribute of that name, or "" if it has none.
+func (r *Reader) Location() string {
+	if r.d == nil {
+		flag, _ := r.flag("location")
+		return flag.Str
+	}
+	location, _ := r.d.Get("location").(string)
+	return location
+}
+
+// isFalse reports whether a bool is written as false, or is unwritten and stored so.
+func (r *Reader) isFalse(path string) bool {
+	raw := Descend(r.config(), path)
+	if raw.IsNull() {
+		raw = Descend(r.state(), path)
+	}
+	return Usable(raw) && raw.RawEquals(cty.False)
 }
 
 // flag reads a bool or a string, or whether a block is written.

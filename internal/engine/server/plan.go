@@ -215,6 +215,7 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 	}
 	stored := poolsByName(p.prior)
 	planned = withGroups(p.prior, editPools(planned, func(_ int, pool cty.Value) cty.Value { return withGroups(stored[text(pool, "name")], pool) }))
+	planned = p.withFollowers(f, planned)
 	removes := Plan{Prior: p.prior, Planned: planned}.RemovesDefaultPool()
 	if removes || text(p.prior, topology.DefaultPoolAttribute) == "" || f.ChangesDefaultPool() {
 		planned = withUnknown(planned, topology.DefaultPoolAttribute)
@@ -231,6 +232,20 @@ func withGroups(prior, pool cty.Value) cty.Value {
 		return withUnknown(pool, "managed_instance_group_urls")
 	}
 	return pool
+}
+
+// withFollowers leaves open the unwritten rows that follow an attribute of the provider's which changes.
+func (p *planning) withFollowers(f forecast, planned cty.Value) cty.Value {
+	top := f.Top.Row
+	changes := func(name string) bool {
+		return top.Index(name) < 0 && p.t.HasAttribute(name) && !equivalent(sdk.Descend(p.prior, name), sdk.Descend(planned, name))
+	}
+	for i, row := range top.Fields {
+		if row.Blank(f.Config.At(i)) && slices.ContainsFunc(row.Follows, changes) {
+			planned = withUnknown(planned, row.Name)
+		}
+	}
+	return planned
 }
 
 func sameRows(f forecast) bool {

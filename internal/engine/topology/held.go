@@ -53,7 +53,9 @@ func (h *Held) where(messages ...wire.Object) meaning.Where {
 	return func(p *meaning.Place) bool {
 		return p.Holds(func(_, api string) (set, known bool) {
 			for _, o := range messages {
-				if flag := o.At(api); flag.Valid() && p.Value != "" {
+				if flag := o.At(api); flag.Valid() && p.Value == meaning.FlagOff {
+					return wire.MessageOf(o).Has(api) && !o.Has(api), true
+				} else if flag.Valid() && p.Value != "" {
 					return o.Text(api) == p.Value, o.Text(api) != ""
 				} else if flag.Valid() {
 					return o.Has(api) && (!flag.IsMessage() || !flag.Empty()), true

@@ -48,11 +48,19 @@ func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id str
 	case row.Warning != "" && !row.IsDefault(held):
 		summary := fmt.Sprintf("GKE holds %s = %s, which is not in the configuration", row.Name, row.Format(held))
 		notices = append(notices, Notice{summary, id + ": " + row.Warning})
-	case row.Removal.Guard != "" && c.Prior.Claim == meaning.Pinned && (!held.Zero() || !row.Type.Scalar() && !row.IsDefault(held)):
+	case row.Removal.Guard != "" && c.Prior.Claim == meaning.Pinned && guards(row, held):
 		detail := fmt.Sprintf("%s guards something, so leaving it out does not undo it. To turn it off, write %s.", id, row.Removal.Guard)
 		notices = append(notices, Notice{row.Name + " is no longer written, and stays as it is", detail})
 	}
 	return notices
+}
+
+// guards reports whether a guard is on. A flag that is true wherever it is unwritten guards by being false.
+func guards(row *meaning.Row, held meaning.Value) bool {
+	if row.Default.Bool && row.Variant.Default.State != meaning.Known {
+		return !held.Bool
+	}
+	return !held.Zero() || !row.Type.Scalar() && !row.IsDefault(held)
 }
 
 // ReleaseNotice says that a pool leaves the state and is not deleted.
