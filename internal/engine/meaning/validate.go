@@ -63,6 +63,8 @@ func (v *Validator) Block(s Scope, path string, skip func(child int) bool) {
 		v.Undecided()
 		if err := rule.Check(s); err != nil && !v.Undecided() {
 			v.report(path, rule.Reads[0], err, rule.Warn)
+		} else if err == nil && v.Stage == Planning && !rule.AtPlan {
+			v.checkBesideHeld(rule, s, path)
 		}
 	}
 	for i, f := range s.Row.Fields {
@@ -83,6 +85,24 @@ func (v *Validator) Block(s Scope, path string, skip func(child int) bool) {
 		case f.Type == Blocks:
 			v.entries(child, Join(path, f.Name))
 		}
+	}
+}
+
+// checkBesideHeld runs a rule again with the numbers and durations that stay as GKE has
+// them, or by default. It only warns, since GKE may adjust what nobody wrote.
+func (v *Validator) checkBesideHeld(rule Rule, s Scope, path string) {
+	planned, filled := s.Row.ProposeFields(s.Config, s.Prior), s
+	for _, name := range rule.Reads {
+		row, steps := s.Row.Find(name)
+		if row == nil || row.Type != Int && row.Type != Duration || row.Request.OnlyWith.Row != "" || !row.Blank(s.Config.Descend(steps)) {
+			continue
+		}
+		if stays := row.Effective(planned.Descend(steps)); !stays.Zero() && !row.Ignores(stays) {
+			filled.Config = s.Row.With(filled.Config, steps, stays)
+		}
+	}
+	if err := rule.Check(filled); err != nil {
+		v.report(path, rule.Reads[0], fmt.Errorf("%w, counting what GKE holds for the one that is not written", err), true)
 	}
 }
 
