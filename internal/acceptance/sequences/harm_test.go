@@ -178,7 +178,7 @@ func (s *sequence) checkDeletion(a *attempt, w write) {
 	switch {
 	case a.action == driver.Replace, w.pool == defaultPool && s.removeDefaultPool && !s.fromImport:
 		return
-	case a.remakes(w.pool) && s.made[w.pool] && jsontree.At(w.poolsBefore, w.pool+".status") != "RUNNING":
+	case a.remakes(w.pool) && s.made[w.pool] && jsontree.At(w.before, "nodePools."+w.pool+".status") != "RUNNING":
 		return
 	case s.declared[w.pool] == never || s.names(w.pool) || len(s.pools) == 0:
 		s.t.Fatalf("rule 7: %s is deleted, though no block of its own was removed", w.path)
@@ -186,7 +186,7 @@ func (s *sequence) checkDeletion(a *attempt, w write) {
 		s.t.Fatalf("rule 7: %q is deleted, and the plan did not say so", w.pool)
 	}
 	for _, u := range s.pools {
-		if status := jsontree.At(w.poolsBefore, u.name+".status"); status != "RUNNING" {
+		if status := jsontree.At(w.before, "nodePools."+u.name+".status"); status != "RUNNING" {
 			s.t.Fatalf("rule 7: %q is deleted while the status of %q is %v", w.pool, u.name, status)
 		}
 	}

@@ -39,8 +39,8 @@ type write struct {
 	// pool is empty for a request to the cluster.
 	pool     string
 	accepted bool
-	// poolsBefore is the cluster's list of pools as a DELETE found it.
-	poolsBefore jsontree.Node
+	// before is the cluster as the request found it.
+	before jsontree.Node
 }
 
 func (w write) createsPool() bool { return strings.HasSuffix(w.path, "/nodePools") }
@@ -65,8 +65,8 @@ func (n *network) RoundTrip(r *http.Request) (*http.Response, error) {
 		fate, n.spoils = n.spoils[0], n.spoils[1:]
 	}
 	w := write{method: r.Method, path: r.URL.Path}
-	if r.Method == http.MethodDelete {
-		w.poolsBefore = n.pools()
+	if r.Method != http.MethodGet {
+		w.before = n.cluster()
 	}
 	reply := httptest.NewRecorder()
 	switch fate {

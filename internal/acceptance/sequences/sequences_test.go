@@ -89,9 +89,7 @@ func newSequence(d dice, schema *schema) *sequence {
 	if schema.has("cluster_autoscaling") {
 		s.shape = pick(d, s.shape, standard, standard, autopilot)
 	}
-	// The configurations are zonal, write no node count, and may write both surge counts as 0.
-	unfit := []containertest.Dialect{containertest.RegionalAutopilot, containertest.PoollessClusters, containertest.StrictSurge}
-	s.dialects = slices.DeleteFunc(containertest.Dialects(), func(dialect containertest.Dialect) bool { return slices.Contains(unfit, dialect) || !d.chance(4) })
+	s.dialects = drawDialects(d)
 	s.reset = !d.chance(8)
 	s.gpusOneIn = pick(d, 1, 2, 10)
 	return s
@@ -262,3 +260,9 @@ func (s *sequence) live() []*unit {
 }
 
 func (s *sequence) speaks(d containertest.Dialect) bool { return slices.Contains(s.dialects, d) }
+
+func drawDialects(d dice) []containertest.Dialect {
+	// The configurations are zonal, write no node count, and may write both surge counts as 0.
+	unfit := []containertest.Dialect{containertest.RegionalAutopilot, containertest.PoollessClusters, containertest.StrictSurge}
+	return slices.DeleteFunc(containertest.Dialects(), func(dialect containertest.Dialect) bool { return slices.Contains(unfit, dialect) || !d.chance(4) })
+}
