@@ -37,7 +37,7 @@ func taint() Field {
 func effectiveTaints() Field {
 	return Field{
 		Name: "effective_taints", API: "taints", Type: Blocks, Mode: Output, Key: []string{"key", "effect"},
-		Follows:     []string{"taint", "machine_type", "image_type", "taint_config"},
+		Follows:     []string{"taint", "machine_type", "image_type", "node_image_config", "taint_config"},
 		Description: "Every taint on the pool, whoever put it there.",
 		Fields:      taintFields(Output),
 	}

@@ -114,6 +114,7 @@ func poolUpgradeSettings() Field {
 	overridden := []Variant{{Place: shortLived, Settable: Overridden}}
 	strategy := &settings.Fields[settings.index("strategy")]
 	strategy.Mode, strategy.Variants, strategy.Request.Omitted = Optional, overridden, Kept()
+	setVariants(&settings.Fields[settings.index("blue_green_settings")], overridden)
 	settings.Rules = append(settings.Rules, shortLivedRule())
 	for name, filled := range map[string]int64{"max_surge": 1, "max_unavailable": 0} {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
@@ -129,6 +130,16 @@ func poolUpgradeSettings() Field {
 var shortLived = Place{
 	Name:  "flex-start and queued pools",
 	Flags: map[string]string{"node_config.flex_start": "config.flexStart", "queued_provisioning.enabled": "queuedProvisioning.enabled"},
+}
+
+// setVariants gives variants to each value in a block.
+func setVariants(row *Field, variants []Variant) {
+	if row.Fields == nil {
+		row.Variants = variants
+	}
+	for i := range row.Fields {
+		setVariants(&row.Fields[i], variants)
+	}
 }
 
 func shortLivedRule() Rule {

@@ -255,7 +255,9 @@ func (d dice) drawGroup(g group) values {
 	case g[1].Name == "resource_limits", g[1].Name == "key", g[1].Name == "pod_range", strings.Contains(first, "eviction_soft"):
 		// These need all their leaves.
 	default:
-		d.thin(g, v)
+		if d.thin(g, v); g[0].Name == "gcs_uri" && v[first] == nil {
+			drop("gcs_generation")
+		}
 	}
 	return v
 }

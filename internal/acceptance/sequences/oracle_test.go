@@ -150,7 +150,8 @@ func (l leaf) heldEffect(held jsontree.Node) string {
 // says reports whether a written value is more than a spelling of unset.
 func (l leaf) says(v jsontree.Node) bool {
 	if v == jsontree.Node(number(0)) {
-		return l.IsSet(meaning.Value{State: meaning.Known})
+		zero := meaning.Value{State: meaning.Known}
+		return l.IsSet(zero) && !l.Ignores(zero)
 	}
 	return v == false || v != nil && !inspect.Empty(jsontree.Format(v))
 }
@@ -224,6 +225,12 @@ func (u *unit) follows(l leaf, fates map[string]fate, before, after jsontree.Nod
 	})
 }
 
+// overrides reports whether GKE decides a leaf whatever is sent, as it does a short-lived pool's upgrades.
+func (u *unit) overrides(l leaf) bool {
+	return (u.born["node_config.flex_start"] == true || u.born["queued_provisioning.enabled"] == true) &&
+		slices.ContainsFunc(l.Variants, func(v meaning.Variant) bool { return v.Settable == meaning.Overridden })
+}
+
 // allowed returns what GKE may hold for a leaf after an apply, or nil if that is its choice.
 func (u *unit) allowed(l leaf, f fate, before jsontree.Node) []string {
 	// Without a fixed default, GKE may fill in what is absent.
@@ -234,10 +241,8 @@ func (u *unit) allowed(l leaf, f fate, before jsontree.Node) []string {
 	} else if to := l.Removal.To; to.State == meaning.Known {
 		standard, choice = effect(l.Row, l.Format(to)), choice && f == kept
 	}
-	overridden := slices.ContainsFunc(l.Variants, func(v meaning.Variant) bool { return v.Settable == meaning.Overridden })
 	switch {
-	case l.Request.InputOnly, f == unforeseen, overridden && f != held && (u.born["node_config.flex_start"] == true || u.born["queued_provisioning.enabled"] == true),
-		f == defaults && choice, f == either && choice, f == kept && (was == "" && choice):
+	case l.Request.InputOnly, f == unforeseen, u.overrides(l), f == defaults && choice, f == either && choice, f == kept && (was == "" && choice):
 		return nil
 	case before == nil && f != held && !l.parent().Literal:
 		// Rule 1 is checked on the request, and GKE fills in the rest.

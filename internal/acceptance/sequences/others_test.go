@@ -24,7 +24,7 @@ func (s *sequence) othersSet(pool, path string, value jsontree.Node) {
 
 // drift changes a group at GKE, to values that GKE would accept.
 func (s *sequence) drift(u *unit, g group) {
-	if u == nil || u.in(s.network.cluster()) == nil {
+	if u == nil || u.in(s.network.cluster()) == nil || u.overrides(g[0]) {
 		return
 	}
 	v := s.drawGroup(g)

@@ -33,6 +33,9 @@ func (s *sequence) checkShown(a *attempt) {
 			if was == "" && got == "false" && jsontree.At(s.at(u, a.planned), l.statePath()) == false {
 				continue // the plan has this very value
 			}
+			if was == "" && a.stale && slices.Contains(l.Follows, meaning.OwnRequest) {
+				continue // GKE has filled in what someone cleared behind the plan's back
+			}
 			if !s.shows(u, l, a) {
 				s.t.Fatalf("rule 3: %s of %q goes from %q to %q, and the plan does not show it", l.path, u.name, was, got)
 			}

@@ -112,6 +112,9 @@ func (r *Row) forecastFields(c Change, fresh, sent bool, around *Surroundings) V
 		case !r.Displaced(i, c.Planned) || !r.HasRival(i, c.Config):
 			// A member of a one-of has had no value of its own while a rival was set.
 			freed := r.rival(i, c.Prior, (*Row).IsSet) && !r.rival(i, c.Planned, (*Row).IsSet)
+			if freed && f.Blank(child.Config) {
+				child.Planned = Value{}
+			}
 			items[i] = f.forecast(child, fresh || freed, sent, inner)
 		case child.Prior.State == Null || f.Type.Scalar() && child.Prior.Zero():
 			items[i] = child.Prior
@@ -133,7 +136,7 @@ func (r *Row) forecastScalar(planned Value) Value {
 		return Text("")
 	case r.IsUnset(planned):
 		return r.Default
-	case r.Spelling.Inexact != nil && r.Spelling.Inexact(planned.Str), slices.Contains(r.Spelling.Aliases, planned.Str):
+	case r.hidesDefault() && r.IsDefault(planned), r.Spelling.Inexact != nil && r.Spelling.Inexact(planned.Str), slices.Contains(r.Spelling.Aliases, planned.Str):
 		return Value{State: Unknown}
 	default:
 		planned.Str = r.Canonical(planned.Str)

@@ -100,10 +100,11 @@ func (in *Intent) hasDefaultPool(held *Held) bool {
 }
 
 // NodeConfigIsUnsure reports whether the state's node_config may show some other pool,
-// because the default pool had gone before an import or an upgrade. Nothing then tells
-// an edit of the block from a file that has not changed.
+// because the default pool had gone, or was Autopilot's, at an import or an upgrade.
+// Nothing then tells an edit of the block from a file that has not changed.
 func (in *Intent) NodeConfigIsUnsure() bool {
-	return in.child(DefaultPool) >= 0 && in.DefaultPoolGone() && in.Record.Unsure
+	site, ok := in.NodeConfig()
+	return ok && in.Record.Unsure && (in.DefaultPoolGone() || site.Row.In(in.Where(in.Path)).Variant.Settable != meaning.Always)
 }
 
 // IgnoreUnsureNodeConfig takes such a node_config for unwritten.

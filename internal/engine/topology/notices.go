@@ -16,7 +16,7 @@ func (in *Intent) Notices() []Notice {
 	notices := in.poolNotices()
 	if in.ignoredNodeConfig {
 		notices = append(notices, Notice{"The cluster's node_config has no effect", fmt.Sprintf("It stands for the pool named %q, which this cluster "+
-			"no longer has, so nothing in it is planned or sent. Remove the block, or put it under ignore_changes.", DefaultPoolName)})
+			"no longer has or leaves to Autopilot, so nothing in it is planned or sent. Remove the block, or put it under ignore_changes.", DefaultPoolName)})
 	}
 	for site := range in.Root().All() {
 		// A block that only shows a pool which is written elsewhere says nothing.

@@ -227,7 +227,7 @@ func (r *Recorder) ObservePools(held *Held, listed []string) {
 		r.Next.Unproven.set(name, held.CheckPool(name) != nil)
 	}
 	r.Next.MadeDefaultPool = (r.Next.MadeDefaultPool || r.in.Creating) && held.HasPool(DefaultPoolName)
-	r.Next.Unsure = (r.Next.Unsure || r.importing) && !r.in.Creating && !r.in.hasDefaultPool(held)
+	r.Next.Unsure = (r.Next.Unsure || r.importing) && !r.in.Creating && !r.in.NodeConfigIsLive(held)
 }
 
 // InError reports whether the named pool is in an error state.
