@@ -132,6 +132,10 @@ func (f *flattener) site(site topology.Site, attributes map[string]any) error {
 
 func (f *flattener) rows(site topology.Site, location topology.Location, held meaning.Value, attributes map[string]any) {
 	planWhere := f.in.Where(site.Path)
+	if !f.in.Applying {
+		// The next plan goes by the state that is being written, and not by the old one.
+		planWhere = func(p *meaning.Place) bool { return location.Where(p) && f.reader.Tells(site.Path, p) }
+	}
 	for i, row := range site.Rows(location.Where) {
 		r := meaning.Reading{Row: row, PlanRow: site.Row.Fields[i].In(planWhere), Held: held.At(i), Listed: site.Planned.At(i), First: f.first}
 		if row.Entries.AllIn != "" {

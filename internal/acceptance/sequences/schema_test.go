@@ -51,7 +51,8 @@ type schema struct {
 	reset *bool
 }
 
-// poolTables returns the reference provider's tables, without the rows of container.AddClusterRows.
+// poolTables returns the reference provider's tables, without the rows of container.AddClusterRows,
+// which have sequences of their own.
 var poolTables = sync.OnceValue(func() map[string]container.Table {
 	tables := maps.Clone(rig.Must(provider.Tables()))
 	tables[provider.ClusterType] = rig.Must(tables[provider.ClusterType].Patch(container.Edit("", func(top *container.Field) {

@@ -33,8 +33,8 @@ func (s *sequence) checkShown(a *attempt) {
 			if was == "" && got == "false" && jsontree.At(s.at(u, a.planned), l.statePath()) == false {
 				continue // the plan has this very value
 			}
-			if was == "" && a.stale && slices.Contains(l.Follows, meaning.OwnRequest) {
-				continue // GKE has filled in what someone cleared behind the plan's back
+			if l.Follows != nil && (a.stale || u.ignored[l.path]) {
+				continue // it follows from something that the plan could not know, or was told to hide
 			}
 			if !s.shows(u, l, a) {
 				s.t.Fatalf("rule 3: %s of %q goes from %q to %q, and the plan does not show it", l.path, u.name, was, got)
@@ -67,11 +67,11 @@ func (s *sequence) addsOrRemoves(u *unit, block leaf, a *attempt) bool {
 // checkCameTrue makes sure that the state has each value that the plan knew.
 func (s *sequence) checkCameTrue(a *attempt) {
 	planned, state := jsontree.Copy(a.planned), inspect.Tree(s.State[s.address()].Value)
-	for _, u := range s.pools {
+	for _, u := range s.live() {
 		for _, l := range u.leaves {
-			// Terraform itself writes the value of the position into the plan.
+			// Terraform itself writes the old value of the position into the plan, even over an unknown.
 			block := jsontree.Get[jsontree.Object](s.at(u, planned), strings.TrimSuffix(strings.TrimSuffix(l.statePath(), l.Name), "."))
-			if block != nil && u.ignored[l.path] && s.moved(u, a) {
+			if block != nil && u.ignored[l.path] && (s.moved(u, a) || l.Follows != nil) {
 				block[l.Name] = inspect.Unknown
 			}
 		}

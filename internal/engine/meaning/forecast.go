@@ -40,6 +40,11 @@ func (r *Row) changesInEntries(child string, c Change) bool {
 	})
 }
 
+// pending reports whether a value in one of the blocks is not known yet.
+func (s *Surroundings) pending() bool {
+	return s != nil && (s.Change.Config.State == Known && !s.Change.Config.WhollyKnown() || s.Outer.pending())
+}
+
 // Forecast returns what the state will hold once a change has been applied, and
 // is unknown where only GKE can tell. A row that stays as it is keeps its prior
 // value, spelling and all. Fresh means that the enclosing block has no prior state.
@@ -53,8 +58,11 @@ func (r *Row) forecast(c Change, fresh, sent bool, around *Surroundings) Value {
 	unknown, unwritten := Value{State: Unknown}, r.Mode == Output || r.Blank(c.Config)
 	switch {
 	case r.spellsUnset(c.Config) && c.Config.Str != c.Prior.Str && (fresh || sent) && r.Follows == nil && (r.Changed(c) || r.IsDefault(c.Prior)):
+		if !fresh && !r.Changed(c) && around.pending() {
+			return unknown
+		}
 		return c.Config
-	case unwritten && r.follows(c, fresh, sent, around):
+	case unwritten && r.follows(c, fresh, sent, around), fresh && r.Variant.Settable == Overridden:
 		return unknown
 	case fresh && r.Blank(c.Planned) && (r.filledIn() || r.Removal.To.State == Unknown || r.HasOwned() && r.Entries.AllIn == ""):
 		return unknown
@@ -81,7 +89,7 @@ const OwnRequest = "."
 func (r *Row) follows(c Change, fresh, sent bool, around *Surroundings) bool {
 	// A value that is ignored where any can be set is one that GKE fills in.
 	if filled := r.Variant.Ignored != nil && r.Variant.Settable == Always; fresh || filled && sent && r.IsUnset(c.Prior) {
-		return filled || r.Follows != nil || r.Variant.Settable == Overridden
+		return filled || r.Follows != nil
 	}
 	leads := func(path string) bool {
 		return around.changes(path) || path == OwnRequest && sent && r.IsUnset(c.Prior)
@@ -96,8 +104,8 @@ func (r *Row) forecastBlock(c Change, fresh, sent bool, around *Surroundings) Va
 	switch {
 	case added && !sent:
 		return c.Prior
-	case added && c.Config.State == Known && !c.Config.WhollyKnown():
-		// It may turn out to hold defaults alone, which are no change.
+	case added && c.Config.State == Known && (!c.Config.WhollyKnown() || !r.Changed(c) && around.pending()):
+		// It may turn out to hold defaults alone, in a request that is not sent.
 		return Value{State: Unknown}
 	default:
 		return r.forecastFields(c, fresh || added, sent, around)

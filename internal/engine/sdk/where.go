@@ -48,6 +48,18 @@ func (r *Reader) isFalse(path string) bool {
 	return Usable(raw) && raw.RawEquals(cty.False)
 }
 
+// Tells reports whether the schema around a path has one of the attributes that tell a place.
+func (r *Reader) Tells(path string, p *meaning.Place) bool {
+	for attribute := range p.Flags {
+		for block := range enclosing(path) {
+			if _, exists := r.flag(meaning.Join(block, strings.ReplaceAll(attribute, ".", ".0."))); exists {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // flag reads a bool or a string, or whether a block is written.
 func (r *Reader) flag(path string) (flag meaning.Value, exists bool) {
 	// What is written comes first, since the plan of a pool that moved may be its neighbour's.

@@ -213,8 +213,7 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 		// Only an apply can change the record, and only a difference brings one about.
 		planned = withUnknown(planned, topology.RecordAttribute)
 	}
-	stored := poolsByName(p.prior)
-	planned = withGroups(p.prior, editPools(planned, func(_ int, pool cty.Value) cty.Value { return withGroups(stored[text(pool, "name")], pool) }))
+	planned = p.withGroups(planned)
 	planned = p.withFollowers(f, planned)
 	removes := Plan{Prior: p.prior, Planned: planned}.RemovesDefaultPool()
 	if removes || text(p.prior, topology.DefaultPoolAttribute) == "" || f.ChangesDefaultPool() {
@@ -227,11 +226,21 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 }
 
 // withGroups plans the provider's list of a pool's instance groups, of which there is one in each zone.
-func withGroups(prior, pool cty.Value) cty.Value {
-	if sdk.IsObject(prior) && !equivalent(sdk.Descend(prior, "node_locations"), sdk.Descend(pool, "node_locations")) {
-		return withUnknown(pool, "managed_instance_group_urls")
+func (p *planning) withGroups(planned cty.Value) cty.Value {
+	const groups, zones = "managed_instance_group_urls", "node_locations"
+	moves := func(before, after cty.Value) bool {
+		return sdk.IsObject(before) && !equivalent(sdk.Descend(before, zones), sdk.Descend(after, zones))
 	}
-	return pool
+	all, stored := moves(p.prior, planned), poolsByName(p.prior)
+	if all {
+		planned = withUnknown(planned, groups)
+	}
+	return editPools(planned, func(_ int, pool cty.Value) cty.Value {
+		if all || moves(stored[text(pool, "name")], pool) {
+			return withUnknown(pool, groups)
+		}
+		return pool
+	})
 }
 
 // withFollowers leaves open the unwritten rows that follow an attribute of the provider's which changes.
