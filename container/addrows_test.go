@@ -2,12 +2,7 @@ package container
 
 import (
 	"errors"
-	"io/fs"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -32,6 +27,20 @@ func TestPoolRowsFitBothVersionsTogetherAndAlone(t *testing.T) {
 		}
 		if err := errors.Join(problems...); err != nil {
 			t.Errorf("AddPoolRows(%q): %v", names, err)
+		}
+	}
+}
+
+func TestClusterRowsFitBothVersionsTogetherAndAlone(t *testing.T) {
+	choices := [][]string{nil}
+	for _, row := range restOfCluster().Fields {
+		choices = append(choices, []string{row.Name})
+	}
+	for _, names := range choices {
+		table, r := patched(t, Cluster(), AddClusterRows(names...)), &schema.Resource{}
+		err := errors.Join(Fit[gke.Cluster](table), Fit[beta.Cluster](table), table.Install(r), schema.InternalMap(r.SchemaMap()).InternalValidate(nil))
+		if err != nil {
+			t.Errorf("AddClusterRows(%q): %v", names, err)
 		}
 	}
 }
@@ -82,63 +91,5 @@ func TestSpellings(t *testing.T) {
 		if got := c.same(c.held, c.written); got != c.want {
 			t.Errorf("GKE holds %q and %q is written: the same is %t, want %t", c.held, c.written, got, c.want)
 		}
-	}
-}
-
-// attributeTypes lists a schema in the words of upstream-nodepool-schema.tsv.
-func attributeTypes(t *testing.T, block *schema.Resource, prefix string, into map[string]string) {
-	t.Helper()
-	types := block.CoreConfigSchema().Attributes
-	for name, s := range block.SchemaMap() {
-		if inner, nested := s.Elem.(*schema.Resource); nested && types[name] == nil {
-			into[prefix+name] = "block " + strings.ToLower(strings.TrimPrefix(s.Type.String(), "Type"))
-			attributeTypes(t, inner, prefix+name+".", into)
-			continue
-		}
-		text, err := types[name].Type.MarshalJSON()
-		if err != nil {
-			t.Fatal(err)
-		}
-		into[prefix+name] = strings.NewReplacer(`"`, "", ",", ", ", ":", ": ").Replace(string(text))
-	}
-}
-
-func TestWholePoolHasUpstreamsAttributes(t *testing.T) {
-	shared := os.Getenv("GKESHIM_SHARED")
-	if shared == "" {
-		shared = "../../shared"
-	}
-	listing, err := os.ReadFile(filepath.Join(shared, "upstream-nodepool-schema.tsv"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("upstream's schema does not lie beside the checkout; see docs/testing.md")
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	want := map[string]string{}
-	for line := range strings.Lines(string(listing)) {
-		if line, ok := strings.CutPrefix(strings.TrimSpace(line), "google_container_node_pool."); ok {
-			columns := strings.Split(line, "\t")
-			if words := strings.Fields(columns[1]); words[0] == "block" {
-				columns[1] = "block " + words[1]
-			}
-			want[columns[0]] = columns[1]
-		}
-	}
-	// The provider has the first line's, and the v1 API does not back the second's.
-	notRows := strings.Fields(`id project location cluster name node_count timeouts
-		deletion_policy operation name_prefix managed_instance_group_urls node_config.host_maintenance_policy`)
-	maps.DeleteFunc(want, func(path, _ string) bool {
-		return slices.ContainsFunc(notRows, func(name string) bool { return strings.HasPrefix(path+".", name+".") })
-	})
-	// The library's record.
-	want["written"], want["undeclared"] = "string", "[list, string]"
-
-	r, got := &schema.Resource{}, map[string]string{}
-	if err := patched(t, NodePool(), AddPoolRows(), Upstream("7.33.0")).Install(r); err != nil {
-		t.Fatal(err)
-	}
-	attributeTypes(t, r, "", got)
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-upstream +ours):\n%s", diff)
 	}
 }

@@ -32,54 +32,84 @@ func switchOf(block Field) string {
 	return row.Request.Switch
 }
 
-// unmapped lists the fields of a message that no row of the block maps or excuses.
-func unmapped(block Field, message reflect.Type, prefix string) []string {
-	var missing []string
+// coverage has the JSON paths of which a table's rows speak.
+type coverage struct{ mapped, excused map[string]bool }
+
+func cover(top Field) coverage {
+	c := coverage{map[string]bool{}, map[string]bool{}}
+	var add func(block Field, path string)
+	add = func(block Field, path string) {
+		for api := range block.Docs.Excused {
+			c.excused[meaning.Join(path, api)] = true
+		}
+		if api := switchOf(block); api != "" {
+			c.mapped[meaning.Join(path, api)] = true
+		}
+		for _, f := range block.Fields {
+			switch api := strings.Trim(f.API, meaning.Inline); {
+			case f.Fields != nil:
+				add(f, meaning.Join(path, api))
+			case api != "":
+				c.mapped[meaning.Join(path, api)] = true
+			}
+		}
+	}
+	add(top, "")
+	return c
+}
+
+// unmapped lists the leaves of a message that no row maps or excuses, and notes the excuses that it needed.
+func (c coverage) unmapped(message reflect.Type, path string, needed map[string]bool) (missing []string) {
 	fields := wire.LayoutOf(message).Fields
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		api, inner := prefix+name, fields[name].Type
-		for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
+		api, inner := meaning.Join(path, name), fields[name].Type
+		for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice || inner.Kind() == reflect.Map {
 			inner = inner.Elem()
 		}
-		found := switchOf(block) == api || block.Docs.Excused[api] != ""
-		for _, f := range block.Fields {
-			switch {
-			case f.API == api && f.Fields != nil:
-				missing = append(missing, unmapped(f, inner, "")...)
-			case strings.HasPrefix(f.API, api+".") && !found:
-				missing = append(missing, unmapped(block, inner, api+".")...)
-			case f.API != api && !strings.HasPrefix(f.API, api+"."):
-				continue
-			}
-			found = true
-		}
-		if !found {
-			missing = append(missing, message.Name()+"."+name)
+		switch {
+		case c.mapped[api]:
+		case c.excused[api]:
+			needed[api] = true
+		case c.excused[path+".*"] && !c.reaches(api):
+			needed[path+".*"] = true
+		case inner.Kind() == reflect.Struct && len(wire.LayoutOf(inner).Fields) > 0:
+			missing = append(missing, c.unmapped(inner, api, needed)...)
+		default:
+			missing = append(missing, api)
 		}
 	}
 	return missing
 }
 
+func (c coverage) reaches(message string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(c.mapped)), func(path string) bool { return strings.HasPrefix(path, message+".") })
+}
+
 func TestEveryAPIFieldIsMappedOrExcused(t *testing.T) {
-	for _, c := range []struct {
-		rows     Field
-		messages []reflect.Type
-	}{
-		{*patched(t, NodePool(), AddPoolRows()).rows, []reflect.Type{reflect.TypeFor[gke.NodePool](), reflect.TypeFor[beta.NodePool]()}},
-		{clusterAutoscaling(), []reflect.Type{reflect.TypeFor[gke.ClusterAutoscaling](), reflect.TypeFor[beta.ClusterAutoscaling]()}},
+	pool, cluster := patched(t, NodePool(), AddPoolRows()), patched(t, Cluster(), AddPoolRows(), AddClusterRows())
+	for rows, messages := range map[*Field][]reflect.Type{
+		pool.rows:    {reflect.TypeFor[gke.NodePool](), reflect.TypeFor[beta.NodePool]()},
+		cluster.rows: {reflect.TypeFor[gke.Cluster](), reflect.TypeFor[beta.Cluster]()},
 	} {
-		for _, message := range c.messages {
-			if missing := unmapped(c.rows, message, ""); missing != nil {
+		c, needed := cover(*rows), map[string]bool{}
+		for _, message := range messages {
+			if missing := c.unmapped(message, "", needed); missing != nil {
 				t.Errorf("%s: add a row for %q, or excuse them; see CONTRIBUTING.md", message.PkgPath(), missing)
+			}
+		}
+		for path := range c.excused {
+			// An inline pool has a row for its name.
+			if !needed[path] && path != "nodePools.name" {
+				t.Errorf("%s: %s is excused, but has a row or does not exist", rows.API, path)
 			}
 		}
 	}
 }
 
 func TestAFieldWithoutARowIsNoticed(t *testing.T) {
-	table := patched(t, NodePool(), AddPoolRows(), Remove("min_provision_nodes"), Remove("tags"), Remove("guest_accelerator.gpu_partition_size"))
-	want := []string{"BestEffortProvisioning.minProvisionNodes", "AcceleratorConfig.gpuPartitionSize", "NodeConfig.tags"}
-	if diff := cmp.Diff(want, unmapped(*table.rows, reflect.TypeFor[gke.NodePool](), "")); diff != "" {
+	table := patched(t, Cluster(), AddPoolRows(), AddClusterRows(), Remove("min_provision_nodes"), Remove("monitoring_config.advanced_datapath_observability_config.enable_relay"))
+	want := []string{"monitoringConfig.advancedDatapathObservabilityConfig.enableRelay", "nodePools.bestEffortProvisioning.minProvisionNodes"}
+	if diff := cmp.Diff(want, cover(*table.rows).unmapped(reflect.TypeFor[gke.Cluster](), "", map[string]bool{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

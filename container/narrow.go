@@ -71,11 +71,16 @@ func (f *Field) prune(path string) {
 // known is "7.33.0". List it after [AddPoolRows].
 func Upstream(release string) Patch {
 	return Patch{whole: func(top *Field) error {
-		paths, known := upstreamLacks[release]
+		lacks, known := upstreamLacks[release]
 		if !known {
 			return fmt.Errorf("the attributes of upstream release %q are not known", release)
 		}
 		top.eachSection(func(section *Field) {
+			// A pool and a cluster can have different blocks of one name.
+			paths := lacks.pool
+			if section.API == clusterAPI || section.Name == "cluster_autoscaling" {
+				paths = lacks.cluster
+			}
 			for _, path := range paths {
 				section.prune(strings.TrimPrefix(path, section.Name+"."))
 			}

@@ -62,8 +62,12 @@ func notes(declared Field, block *meaning.Row) []string {
 			s.addIf(found != nil, "On %s, `%s` %s.", v.Place.Name, f.Name, strings.Join(found, "; it "))
 		}
 	}
+	excused := map[string][]string{}
 	for _, api := range slices.Sorted(maps.Keys(block.Docs.Excused)) {
-		s.addIf(true, "The API's `%s` has no attribute. %s", api, block.Docs.Excused[api])
+		excused[block.Docs.Excused[api]] = append(excused[block.Docs.Excused[api]], api)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(excused)) {
+		s.addIf(true, "No attribute stands for the API's %s. %s", quoted(excused[reason], ", "), reason)
 	}
 	return s
 }

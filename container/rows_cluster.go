@@ -10,5 +10,6 @@ func restOfCluster() Field {
 			telemetryRows(), usageRows(), clusterSecurityRows(), secretRows(), autopilotPolicyRows(), restOfPoolDefaults(), clusterVersionRows(),
 			[]Field{maintenancePolicy()}),
 		Rules: slices.Concat([]Rule{zonesMovePools(), downgradeRule("node_version")}, accessRules(), clusterNetworkRules(), telemetryRules()),
+		Docs:  Docs{Excused: clusterExcuses()},
 	}
 }

@@ -147,9 +147,11 @@ func serviceAgrees(kind string) Rule {
 	return Rule{
 		Description: fmt.Sprintf("If both are written, `%s` is \"none\" exactly when `%s` lacks `%s`.", service, components, systemComponents),
 		Reads:       []string{service, components},
+		AtPlan:      true,
 		Check: func(v Values) error {
-			list := v.Strings(components)
-			if v.Written(service) && v.Written(components) && (v.Text(service) == "none") == slices.Contains(list, systemComponents) {
+			// State has [] for a list that a reply lacks, and a configuration that repeats the state changes nothing.
+			list, changed := v.Strings(components), v.Changed(service) || v.Changed(components)
+			if changed && v.Written(service) && v.Written(components) && (v.Text(service) == "none") == slices.Contains(list, systemComponents) {
 				return fmt.Errorf("%s (%q) and %s (%q) disagree on whether %s is on: write only the list", service, v.Text(service), components, list, kind)
 			}
 			return nil

@@ -1,9 +1,9 @@
 package container
 
 // upstreamLacks lists, by release of terraform-provider-google, the built-in rows
-// that it has no attribute for. A path starts at a resource, a pool or node_config.
-var upstreamLacks = map[string][]string{
-	"7.33.0": {
+// that it has no attribute for. A pool's paths start at the pool or at node_config.
+var upstreamLacks = map[string]struct{ pool, cluster []string }{"7.33.0": {
+	pool: []string{
 		"kubelet_config.container_log_max_workers",
 		"kubelet_config.container_log_monitor_interval",
 		"kubelet_config.crash_loop_back_off",
@@ -39,11 +39,23 @@ var upstreamLacks = map[string][]string{
 		"node_image_config",
 		"sandbox_config.sandbox_type",
 		"taint_config",
-
+	},
+	cluster: []string{
 		"cluster_autoscaling.auto_provisioning_defaults.upgrade_settings.blue_green_settings.autoscaled_rollout_policy",
 		"cluster_autoscaling.autopilot_general_profile",
 		"cluster_autoscaling.autoprovisioning_restriction_config",
 		"cluster_autoscaling.compute_class",
 		"cluster_autoscaling.scale_to_zero_config",
+
+		"addons_config.agent_sandbox_config",
+		"addons_config.high_scale_checkpointing_config",
+		"addons_config.node_readiness_config",
+		"addons_config.slurm_operator_config",
+		"dataplane_optimization_mode",
+		"desired_emulated_version",
+		"emulated_version",
+		"maintenance_policy.recurring_maintenance_window",
+		"node_creation_config",
+		"rollback_safe_upgrade",
 	},
-}
+}}

@@ -71,5 +71,6 @@ type Docs struct {
 	// Absent says what GKE does without a value, where there is no Default to tell.
 	Absent string
 	// Excused gives, by JSON path from a Block, why a field of its message has no row.
+	// A path that ends in ".*" stands for those of a message's fields that have none.
 	Excused map[string]string
 }

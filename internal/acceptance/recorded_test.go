@@ -1,7 +1,9 @@
 package acceptance
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -53,11 +55,15 @@ var placeholder = regexp.MustCompile(`\$\{\w+\}|CLUSTER_NAME|RANDOM_STRING`)
 
 func TestRealRepliesPlanNothing(t *testing.T) {
 	clusters := dataFiles(t, "describes")
-	for name, recording := range dataFiles(t, "recorded") {
+	recordings := dataFiles(t, "recorded")
+	maps.Copy(recordings, dataFiles(t, "recorded-more"))
+	for name, recording := range recordings {
+		var last json.RawMessage
 		for i, e := range exchanges(recording) {
-			if e.Method != http.MethodGet || e.Status != http.StatusOK || strings.Contains(e.Path, "/operations/") {
+			if e.Method != http.MethodGet || e.Status != http.StatusOK || strings.Contains(e.Path, "/operations/") || bytes.Equal(e.Response, last) {
 				continue
 			}
+			last = e.Response
 			if strings.Contains(e.Path, "/nodePools/") {
 				e.Response = []byte(`{"name": "holder", "nodePools": [` + string(e.Response) + `]}`)
 			}
@@ -65,7 +71,7 @@ func TestRealRepliesPlanNothing(t *testing.T) {
 		}
 	}
 	wholePool := rig.Must(container.NodePool().Patch(container.AddPoolRows()))
-	wholeCluster := rig.Must(container.Cluster().Patch(container.AddPoolRows()))
+	wholeCluster := rig.Must(container.Cluster().Patch(container.AddPoolRows(), container.AddClusterRows()))
 	for name, description := range clusters {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -98,7 +104,6 @@ func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) 
 	if jsontree.Get[bool](state, "enable_autopilot") {
 		least = "enable_autopilot = true\n"
 	}
-	body += least
 	if !strings.Contains(body, "cpu_cfs_quota = ") {
 		t.Errorf("the state has no kubelet_config:\n%s", body)
 	}
@@ -119,8 +124,8 @@ func importAndRewrite(t *testing.T, seed jsontree.Object, resource func(string) 
 	}
 }
 
-// leftOutResets matches the lines of a plan that resets the Optional rows of NodePool.
-var leftOutResets = regexp.MustCompile(`^(update |autoscaling\.|node_config\.0\.(taint|effective_taints)\b)`)
+// leftOutResets matches the lines of a plan that resets the Optional rows which the recordings have.
+var leftOutResets = regexp.MustCompile(`^(update |autoscaling\.|node_config\.0\.(taint|effective_taints|tags|gvnic)\b)`)
 
 func flagsAsHCL(state jsontree.Node) (body string) {
 	for _, name := range []string{"spot", "preemptible"} {

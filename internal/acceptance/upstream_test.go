@@ -123,7 +123,7 @@ var providerLine = regexp.MustCompile(`(?m)^ *"provider": "provider\[.*\n`)
 // TestUpstreamStateIsTakenOver also shows that the releases work against the
 // emulator. With -update it refreshes the files that TestFrozenStateOpens reads.
 func TestUpstreamStateIsTakenOver(t *testing.T) {
-	for _, name := range []string{"4.81.0", "7.33.0", "7.33.0-whole-pool"} {
+	for _, name := range []string{"4.81.0", "7.33.0", "7.33.0-whole-pool", "7.33.0-whole-cluster"} {
 		t.Run(name, func(t *testing.T) {
 			version, _, _ := strings.Cut(name, "-")
 			u, folder := newUpstream(t, version), filepath.Join(statesFolder, "upstream-"+name)

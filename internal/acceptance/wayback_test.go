@@ -43,14 +43,19 @@ func (u upstream) actions(flags ...string) (actions []string) {
 }
 
 func TestTheWayBackToUpstream(t *testing.T) {
+	cluster := string(frozenFile("upstream-7.33.0-whole-cluster", "main.tf"))
+	// Upstream plans to turn off a flag of this block that is not written, whoever made the cluster.
+	bothFlags := strings.Replace(cluster, "rbac_binding_config {", "rbac_binding_config {\nenable_insecure_binding_system_authenticated = true", 1)
 	for name, c := range map[string]struct {
 		config string
 		// moved is set if upstream makes the resources, and the reference provider takes them over.
 		moved bool
 	}{
-		"made here":        {wayBackConfig, false},
-		"moved here":       {wayBackConfig, true},
-		"whole, made here": {string(frozenFile("upstream-7.33.0-whole-pool", "main.tf")), false},
+		"made here":                 {wayBackConfig, false},
+		"moved here":                {wayBackConfig, true},
+		"whole, made here":          {string(frozenFile("upstream-7.33.0-whole-pool", "main.tf")), false},
+		"whole cluster, made here":  {bothFlags, false},
+		"whole cluster, moved here": {cluster, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := besideUpstream(t)
