@@ -63,8 +63,9 @@ func (c *compiler) row(f Field, parent *meaning.Row, path string) *meaning.Row {
 		Type: meaning.Type(f.Type), Mode: meaning.Mode(f.Mode), Default: constant(f, f.Default), Send: meaning.Send(f.Send),
 		Check: f.Check.set, Clear: f.Request.Omitted.sentinel, OneOf: f.OneOf, Owned: f.Owned, Sensitive: f.Sensitive, Deprecated: f.Deprecated,
 		Update: f.Update, Effect: meaning.Effect(f.Effect), ForceNew: f.ForceNew, Literal: f.Literal,
-		Follows: f.Follows, Removal: meaning.Removal{Stays: f.Removal.Stays, Guard: f.Removal.Guard, To: constant(f, f.Removal.To), By: f.Removal.By, Unless: f.Removal.Unless},
-		Spelling: meaning.Spelling{Unset: f.Spelling.Unset, Canonical: f.Spelling.Canonical, Same: f.Spelling.Same, Inexact: f.Spelling.Inexact, Aliases: f.Spelling.Aliases}, Request: compileRequest(f), Docs: meaning.Docs(f.Docs),
+		Follows: f.Follows, Removal: meaning.Removal{Stays: f.Removal.stays, Guard: f.Removal.guard, To: constant(f, f.Removal.to)},
+		Spelling: meaning.Spelling{Unset: f.Spelling.Unset, Canonical: f.Spelling.Canonical, Same: f.Spelling.Same},
+		Request:  compileRequest(f), Docs: meaning.Docs(f.Docs),
 		Entries: meaning.Entries{
 			Order: meaning.Order(e.Order), OwnedPrefixes: e.OwnedPrefixes, SkipIfZero: e.SkipIfZero,
 		},

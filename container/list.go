@@ -19,10 +19,11 @@ type Row struct {
 	// Name and API are their ends, as in [Field].
 	Name, API, Description string
 
-	Type       Type
-	Order      Order
-	Mode       Mode
-	Removal    Removal
+	Type  Type
+	Order Order
+	Mode  Mode
+	// Guard is what to write to turn off a row that stays when it is removed, if it guards something.
+	Guard      string
 	Sensitive  bool
 	Deprecated string
 	// Default is cty.NilVal if the row has none.
@@ -74,12 +75,11 @@ func (t Table) Describe() (Row, error) {
 func describe(f Field, row *meaning.Row, parent Row, calls map[*meaning.Row]string) Row {
 	r := Row{
 		Path: meaning.Join(parent.Path, f.Name), APIPath: parent.APIPath, Name: f.Name, Description: f.Description,
-		Type: f.Type, Order: f.Entries.Order, Mode: Mode(row.Mode), Removal: f.Removal, Sensitive: row.Sensitive, Deprecated: f.Deprecated,
+		Type: f.Type, Order: f.Entries.Order, Mode: Mode(row.Mode), Guard: f.Removal.guard, Sensitive: row.Sensitive, Deprecated: f.Deprecated,
 		Default: f.Default, Allowed: allowed(row), Absent: f.Docs.Absent,
 		Effect: Effect(row.Effect), ForceNew: row.ForceNew, MayReplace: row.Hooks.Replaces != nil, CreationOnly: row.Request.InputOnly && !row.ForceNew,
 		Undoable: row.Undoable(), Notes: notes(f, row),
 	}
-	r.Removal.By, r.Removal.Unless = slices.Clone(r.Removal.By), slices.Clone(r.Removal.Unless)
 	if f.role != topology.Top && f.API != meaning.Inline {
 		r.API, r.APIPath = f.API, meaning.Join(parent.APIPath, f.API)
 	}

@@ -2,6 +2,7 @@ package container
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -140,6 +141,32 @@ func AllIn(sibling string) Quirk {
 // OwnedUnless names an entry that, when written, keeps GKE from adding its own.
 func OwnedUnless(entry string) Quirk {
 	return quirk("", func(row *meaning.Row) { row.Entries.OwnedUnless = entry })
+}
+
+// RemovedBy lists siblings that rule the row out. Writing one removes it, whoever set it.
+func RemovedBy(siblings ...string) Quirk {
+	siblings = slices.Clone(siblings)
+	return quirk("", func(row *meaning.Row) { row.Removal.By = siblings })
+}
+
+// StaysBeside lists rows that say the same in another way, by their paths from the pool,
+// node_config or cluster. While one of them is written, removing this row changes nothing.
+func StaysBeside(paths ...string) Quirk {
+	paths = slices.Clone(paths)
+	return quirk("", func(row *meaning.Row) { row.Removal.Unless = paths })
+}
+
+// Inexact picks the values for which GKE will hold more than is written, as it does
+// for the version "1.33". A plan that sends one shows it as unknown.
+func Inexact(picks func(written string) bool) Quirk {
+	return quirk("", func(row *meaning.Row) { row.Spelling.Inexact = picks })
+}
+
+// ResolvedByGKE lists values that only GKE can resolve, such as the version "latest".
+// One is sent when it is newly written, and is no change from then on.
+func ResolvedByGKE(values ...string) Quirk {
+	values = slices.Clone(values)
+	return quirk("", func(row *meaning.Row) { row.Spelling.Aliases = values })
 }
 
 // WarnIfUnwritten gives a warning while GKE holds another value than Default and the row is not written.

@@ -57,9 +57,9 @@ func controlPlaneEndpoints() Field {
 					flag("enable_k8s_certs_via_dns", "enableK8sCertsViaDns", "Whether it takes Kubernetes client certificates."),
 					{
 						// Upstream lets a configuration write this output, and generated ones do.
-						Name: "endpoint", API: "endpoint", Type: String, Mode: Computed, Removal: Removal{Stays: true},
-						Spelling:    Spelling{Same: func(string, string) bool { return true }, Inexact: func(string) bool { return true }},
-						Quirks:      []Quirk{OnWrite(func(Message, string) {})},
+						Name: "endpoint", API: "endpoint", Type: String, Mode: Computed, Removal: Stays(),
+						Spelling:    Spelling{Same: func(string, string) bool { return true }},
+						Quirks:      []Quirk{Inexact(func(string) bool { return true }), OnWrite(func(Message, string) {})},
 						Description: "The name, which GKE chooses. A written one is ignored.",
 					},
 				},
@@ -69,7 +69,7 @@ func controlPlaneEndpoints() Field {
 				Description: "Access by address.",
 				Fields: []Field{{
 					Name: "enabled", API: "enabled", Type: Bool, Mode: Computed, Send: SendZero, Default: cty.True,
-					Removal: Removal{Guard: "enabled = true"}, Quirks: []Quirk{OnUpdate(keepPublicEndpointClosed)},
+					Removal: Guards("enabled = true"), Quirks: []Quirk{OnUpdate(keepPublicEndpointClosed)},
 					Description: "Whether the control plane has addresses. While it has none, what is written about them is no change.",
 				}},
 			},
@@ -95,7 +95,7 @@ func privateCluster() Field {
 			ofIPEndpoints(privateEndpointFlag()),
 			{
 				Name: "enable_private_nodes", API: privateNodes, Type: Bool, Mode: Computed, Send: SendZero, Default: cty.False,
-				Update: "desiredDefaultEnablePrivateNodes", Removal: Removal{Guard: "enable_private_nodes = false"},
+				Update: "desiredDefaultEnablePrivateNodes", Removal: Guards("enable_private_nodes = false"),
 				Quirks: []Quirk{OnRead(func(cluster Message) (bool, bool) {
 					if cluster.Has(privateNodes) {
 						return cluster.Bool(privateNodes), true
@@ -141,7 +141,7 @@ func privateEndpointFlag() Field {
 	const public = ipEndpoints + ".enablePublicEndpoint"
 	return Field{
 		Name: "enable_private_endpoint", API: public, Type: Bool, Mode: Computed, Send: SendZero, Default: cty.False,
-		Update: desiredIPEndpoints + ".enablePublicEndpoint", Removal: Removal{Guard: "enable_private_endpoint = false"},
+		Update: desiredIPEndpoints + ".enablePublicEndpoint", Removal: Guards("enable_private_endpoint = false"),
 		Quirks: []Quirk{
 			OnRead(func(cluster Message) (bool, bool) {
 				if cluster.Has(public) {

@@ -50,7 +50,7 @@ func addonDisabled(absent cty.Value) Field {
 // onWhenNew is for the flag of a feature that a new cluster has, and that an old one lacks if
 // its message is absent. No Default says both, and a written false must not pass for absence.
 func onWhenNew(flag Field) Field {
-	flag.Send, flag.Removal.To, flag.Docs.Absent = SendZero, cty.True, "on in a new cluster"
+	flag.Send, flag.Removal, flag.Docs.Absent = SendZero, ResetsTo(cty.True), "on in a new cluster"
 	return flag
 }
 
@@ -61,7 +61,7 @@ func onForAutopilot(flag Field) Field {
 
 func dnsCache() Field {
 	flag := addonEnabled()
-	flag.Removal.Stays, flag.Docs.Absent = true, "on from 1.34, and on Autopilot"
+	flag.Removal, flag.Docs.Absent = Stays(), "on from 1.34, and on Autopilot"
 	block := wrapped("dns_cache_config", "dnsCacheConfig", "A DNS cache on each node.", flag)
 	block.Effect = RecreatesNodes
 	return block

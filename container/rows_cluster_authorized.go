@@ -13,7 +13,7 @@ const (
 func authorizedNetworks() Field {
 	flag := func(name, api, description string, follows ...string) Field {
 		return Field{
-			Name: name, API: api, Type: Bool, Mode: Computed, Send: SendZero, Removal: Removal{Stays: true}, Follows: follows,
+			Name: name, API: api, Type: Bool, Mode: Computed, Send: SendZero, Removal: Stays(), Follows: follows,
 			Description: description, Docs: Docs{Absent: "depends on the cluster's age, and on whether its nodes are private"},
 		}
 	}
@@ -21,7 +21,7 @@ func authorizedNetworks() Field {
 		// The request takes this message literally, so it is always sent whole: {} would open the control plane.
 		Name: networksBlock, API: heldNetworks, Type: Block, Mode: Computed, Send: SendZero,
 		Update: desiredNetworks, Quirks: []Quirk{Switch("enabled")},
-		Removal:     Removal{Guard: `a cidr_blocks block with cidr_block = "0.0.0.0/0"`},
+		Removal:     Guards(`a cidr_blocks block with cidr_block = "0.0.0.0/0"`),
 		Description: "Limits the addresses that reach the control plane, even with nothing in it.",
 		Docs:        Docs{Absent: "any address"},
 		Fields: []Field{

@@ -24,7 +24,7 @@ func dnsConfig() Field {
 			{
 				Name: "cluster_dns_scope", API: "clusterDnsScope", Type: String, Mode: Computed, Default: cty.StringVal("CLUSTER_SCOPE"),
 				Check: Enum("CLUSTER_SCOPE", "VPC_SCOPE"), Spelling: Spelling{Unset: "DNS_SCOPE_UNSPECIFIED"}, Variants: autopilots,
-				Removal: Removal{Stays: true}, Quirks: withCloudDNS,
+				Removal: Stays(), Quirks: withCloudDNS,
 				Description: "Who can look up the cluster's records in Cloud DNS.",
 			},
 			{

@@ -17,7 +17,7 @@ func identityRows() []Field {
 			Description: "Requests that have no credentials.",
 			Fields: []Field{{
 				Name: "mode", API: "mode", Type: String, Mode: Required, Default: cty.StringVal("ENABLED"),
-				Check: Enum("ENABLED", "LIMITED"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"}, Removal: Removal{Stays: true},
+				Check: Enum("ENABLED", "LIMITED"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"}, Removal: Stays(),
 				Description: "Whether they reach every path, or only the health checks. GKE picks LIMITED from 1.35.",
 			}},
 		},
@@ -52,7 +52,7 @@ func workloadIdentity() Field {
 	const update = "desiredWorkloadIdentityConfig"
 	return Field{
 		Name: "workload_identity_config", API: "workloadIdentityConfig", Type: Block, Mode: Computed, Update: update,
-		Removal: Removal{Guard: `workload_pool = "" in the block`},
+		Removal: Guards(`workload_pool = "" in the block`),
 		// What v1beta1 derives from the old pool could win over a new one.
 		Quirks: []Quirk{OnUpdate(func(o Outgoing) {
 			o.Request.Delete(update + ".identityNamespace")
@@ -60,7 +60,7 @@ func workloadIdentity() Field {
 		})},
 		Description: "Lets Kubernetes service accounts act in IAM.",
 		Fields: []Field{{
-			Name: "workload_pool", API: "workloadPool", Type: String, Send: SendEmpty, Removal: Removal{Stays: true},
+			Name: "workload_pool", API: "workloadPool", Type: String, Send: SendEmpty, Removal: Stays(),
 			Description: `The pool of identities, which is PROJECT.svc.id.goog. "" turns the feature off.`,
 			Docs:        Docs{Absent: "off, but on Autopilot"},
 		}},

@@ -38,7 +38,7 @@ func trafficRows() []Field {
 	return []Field{
 		{
 			Name: "enable_l4_ilb_subsetting", API: "networkConfig.enableL4ilbSubsetting", Type: Bool, Mode: Computed, Default: cty.False,
-			Update: "desiredL4ilbSubsettingConfig.enabled", Removal: Removal{Stays: true},
+			Update: "desiredL4ilbSubsettingConfig.enabled", Removal: Stays(),
 			Description: "Whether an internal load balancer has only some of the nodes as backends. GKE may turn it on by itself.",
 		},
 		{

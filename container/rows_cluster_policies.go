@@ -39,7 +39,7 @@ func privilegedAdmission() Field {
 		Check: Satisfying(`a path that starts with gke:// or gs://, or ""`, func(path string) bool {
 			return path == "" || strings.HasPrefix(path, "gke://") || strings.HasPrefix(path, "gs://")
 		}),
-		Update: "desiredPrivilegedAdmissionConfig", Removal: Removal{To: cty.ListVal([]cty.Value{cty.StringVal(partners)})},
+		Update: "desiredPrivilegedAdmissionConfig", Removal: ResetsTo(cty.ListVal([]cty.Value{cty.StringVal(partners)})),
 		Quirks: []Quirk{OnRead(func(cluster Message) ([]string, bool) {
 			if paths := cluster.Strings(api); len(paths) > 0 {
 				return paths, true

@@ -34,7 +34,7 @@ func restOfPoolDefaults() []Field {
 // automaticLinux narrows a pool's Linux settings to those that GKE takes for the pools that it makes.
 func automaticLinux(linux Field) Field {
 	cgroups := linux.Fields[linux.index("cgroup_mode")]
-	cgroups.Request, cgroups.Removal, cgroups.Docs.Absent = Request{}, Removal{Stays: true}, "depends on the cluster's first version"
+	cgroups.Request, cgroups.Removal, cgroups.Docs.Absent = Request{}, Stays(), "depends on the cluster's first version"
 	return Field{
 		Name: linux.Name, API: linux.API, Type: Block, Update: linux.Update, Effect: RecreatesNodes, Mode: Computed,
 		Description: "Their Linux settings, which a new cluster gets by an update.",

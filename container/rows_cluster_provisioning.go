@@ -36,7 +36,7 @@ func provisioningDefaults() Field {
 			{
 				Name: "disk_type", API: "diskType", Type: String, Default: cty.StringVal("pd-standard"),
 				// Newer machines cannot use the documented default, so a reset does not name it.
-				Removal:     Removal{To: cty.DynamicVal},
+				Removal:     ResetsTo(cty.DynamicVal),
 				Description: "The type of the boot disk.",
 				Variants:    autopilotDefault(cty.StringVal("pd-balanced"), cty.StringVal("pd-standard"), Always),
 			},

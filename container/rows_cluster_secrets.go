@@ -20,7 +20,7 @@ func databaseEncryption() Field {
 	on := func(state string) bool { return state == secrets || state == all }
 	return Field{
 		Name: "database_encryption", API: "databaseEncryption", Type: Block, Mode: Computed,
-		Update: "desiredDatabaseEncryption", Effect: RestartsControlPlane, Removal: Removal{Guard: `state = "` + off + `" in the block`},
+		Update: "desiredDatabaseEncryption", Effect: RestartsControlPlane, Removal: Guards(`state = "` + off + `" in the block`),
 		Quirks: []Quirk{OnUpdate(func(o Outgoing) {
 			for _, output := range []string{"currentState", "decryptionKeys", "lastOperationErrors"} {
 				o.Request.Delete("desiredDatabaseEncryption." + output)
@@ -41,11 +41,12 @@ func databaseEncryption() Field {
 		Fields: []Field{
 			{
 				Name: "state", API: "state", Type: String, Mode: Required, Default: cty.StringVal(off), Check: Enum(secrets, all, off),
-				Spelling:    Spelling{Unset: "UNKNOWN", Inexact: on, Same: func(held, written string) bool { return on(held) && on(written) }},
+				Spelling:    Spelling{Unset: "UNKNOWN", Same: func(held, written string) bool { return on(held) && on(written) }},
+				Quirks:      []Quirk{Inexact(on)},
 				Description: "Whether it is on. The cluster's version decides which of the two names for that GKE reports.",
 			},
 			{
-				Name: "key_name", API: "keyName", Type: String, Removal: Removal{Stays: true},
+				Name: "key_name", API: "keyName", Type: String, Removal: Stays(),
 				Quirks:      []Quirk{OnlyWith("state", cty.StringVal(secrets), cty.StringVal(all))},
 				Description: "The Cloud KMS key.",
 			},
@@ -59,7 +60,7 @@ func managedKeys() Field {
 	}
 	// GKE cannot go back to keys of its own.
 	key := func(name, api, description string) Field {
-		return Field{Name: name, API: api, Type: String, Removal: Removal{Stays: true}, Description: description}
+		return Field{Name: name, API: api, Type: String, Removal: Stays(), Description: description}
 	}
 	versions := func(name, api, description string) Field {
 		row := key(name, api, description)

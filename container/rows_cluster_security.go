@@ -79,16 +79,16 @@ func binaryAuthorization() Field {
 		Fields: []Field{
 			{
 				Name: mode, API: "evaluationMode", Type: String, Mode: Computed, Default: cty.StringVal(off),
-				Check:    Enum(off, enforce, "POLICY_BINDINGS", "POLICY_BINDINGS_AND_"+enforce),
-				Spelling: Spelling{Unset: "EVALUATION_MODE_UNSPECIFIED"},
-				Removal:  Removal{Unless: []string{block + flag}}, Follows: []string{flag},
-				Quirks:      []Quirk{OnRead(func(held Message) (string, bool) { return inForce(held), true })},
+				Check:       Enum(off, enforce, "POLICY_BINDINGS", "POLICY_BINDINGS_AND_"+enforce),
+				Spelling:    Spelling{Unset: "EVALUATION_MODE_UNSPECIFIED"},
+				Follows:     []string{flag},
+				Quirks:      []Quirk{StaysBeside(block + flag), OnRead(func(held Message) (string, bool) { return inForce(held), true })},
 				Description: "Which policy they must pass.",
 			},
 			{
 				Name: flag, API: flag, Type: Bool, Mode: Computed, Default: cty.False, Deprecated: "Use evaluation_mode.",
-				Removal: Removal{Unless: []string{block + mode}}, Follows: []string{mode},
-				Quirks:      []Quirk{OnRead(func(held Message) (bool, bool) { return inForce(held) != off, true })},
+				Follows:     []string{mode},
+				Quirks:      []Quirk{StaysBeside(block + mode), OnRead(func(held Message) (bool, bool) { return inForce(held) != off, true })},
 				Description: "Whether there is one.",
 			},
 		},
@@ -104,14 +104,14 @@ func securityPosture() Field {
 		Fields: []Field{
 			{
 				Name: "mode", API: "mode", Type: String, Mode: Computed,
-				Check: Enum("DISABLED", "BASIC", "ENTERPRISE"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"}, Removal: Removal{To: cty.StringVal("BASIC")},
+				Check: Enum("DISABLED", "BASIC", "ENTERPRISE"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"}, Removal: ResetsTo(cty.StringVal("BASIC")),
 				Description: "How the workloads' settings are audited.",
 				Docs:        Docs{Absent: "GKE fills in BASIC"},
 			},
 			{
 				Name: "vulnerability_mode", API: "vulnerabilityMode", Type: String, Mode: Computed, Default: cty.StringVal(noScanning),
 				Check: Enum("VULNERABILITY_DISABLED", "VULNERABILITY_BASIC", "VULNERABILITY_ENTERPRISE"), Spelling: Spelling{Unset: noScanning},
-				Removal:     Removal{To: cty.StringVal("VULNERABILITY_DISABLED")},
+				Removal:     ResetsTo(cty.StringVal("VULNERABILITY_DISABLED")),
 				Description: "How their images are scanned. GKE has deprecated it.",
 			},
 		},
@@ -122,7 +122,7 @@ func securityPosture() Field {
 func betaAPIs() Field {
 	const sent = "desiredK8sBetaApis"
 	return Field{
-		Name: "enable_k8s_beta_apis", API: "enableK8sBetaApis", Type: Block, Mode: Computed, Update: sent, Removal: Removal{Stays: true},
+		Name: "enable_k8s_beta_apis", API: "enableK8sBetaApis", Type: Block, Mode: Computed, Update: sent, Removal: Stays(),
 		Quirks: []Quirk{OnUpdate(func(o Outgoing) {
 			// GKE refuses an API that is on already.
 			o.Request.Set(sent+".enabledApis", without(o.Request.Strings(sent+".enabledApis"), o.Held.Strings("enableK8sBetaApis.enabledApis")))

@@ -39,7 +39,7 @@ func monitoringConfig() Field {
 	list := components("monitoring",
 		[]string{"STORAGE", "HPA", "POD", "DAEMONSET", "DEPLOYMENT", "STATEFULSET", "JOBSET", "CADVISOR", "KUBELET", "DCGM"},
 		"APISERVER", "SCHEDULER", "CONTROLLER_MANAGER", "WORKLOADS")
-	list.Quirks = []Quirk{OnUpdate(keepLoggingOff)}
+	list.Quirks = append(list.Quirks, OnUpdate(keepLoggingOff))
 	return Field{
 		Name: "monitoring_config", API: "monitoringConfig", Type: Block, Mode: Computed,
 		Update: "desiredMonitoringConfig", Request: Request{Group: withTelemetry, Omitted: Merged()},
@@ -59,7 +59,7 @@ func components(kind string, usual []string, others ...string) Field {
 	return Field{
 		Name: "enable_components", API: "componentConfig.enableComponents", Type: Strings, Mode: Computed, Send: SendEmpty,
 		Check:   Enum(slices.Concat([]string{systemComponents}, usual, others)...),
-		Removal: Removal{To: cty.ListVal(filled), Unless: service}, Follows: service, Effect: RestartsControlPlane,
+		Removal: ResetsTo(cty.ListVal(filled)), Quirks: []Quirk{StaysBeside(service...)}, Follows: service, Effect: RestartsControlPlane,
 		Description: "The components. [] turns " + kind + " off.",
 		Docs:        Docs{Absent: "GKE fills in a list"},
 	}
@@ -106,8 +106,8 @@ func telemetryService(kind, update, what string) Field {
 	return Field{
 		Name: kind + "_service", API: kind + "Service", Type: String, Mode: Computed,
 		Default: cty.StringVal(legacy + "/kubernetes"), Check: Enum(legacy+"/kubernetes", legacy, "none"),
-		Removal: Removal{Unless: list}, Follows: list,
-		Update: update, Request: Request{Group: "services"}, Quirks: []Quirk{OnCreate(servicesAsComponents)},
+		Follows: list,
+		Update:  update, Request: Request{Group: "services"}, Quirks: []Quirk{OnCreate(servicesAsComponents), StaysBeside(list...)},
 		Description: "Where " + what + ` go. "none" turns them off.`,
 	}
 }

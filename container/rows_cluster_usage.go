@@ -15,7 +15,7 @@ func usageRows() []Field {
 			Description: "Settings of the horizontal pod autoscaler.",
 			Fields: []Field{{
 				Name: "hpa_profile", API: "hpaProfile", Type: String, Mode: Required, Default: cty.StringVal("HPA_PROFILE_UNSPECIFIED"),
-				Check: Enum("NONE", "PERFORMANCE"), Spelling: Spelling{Unset: "HPA_PROFILE_UNSPECIFIED"}, Removal: Removal{Stays: true},
+				Check: Enum("NONE", "PERFORMANCE"), Spelling: Spelling{Unset: "HPA_PROFILE_UNSPECIFIED"}, Removal: Stays(),
 				Description: "Whether it reacts faster, and to more objects. GKE picks PERFORMANCE from 1.34, and on Autopilot.",
 			}},
 		},

@@ -35,7 +35,7 @@ func channelRows() []Field {
 	const channel = "releaseChannel.channel"
 	return []Field{
 		{
-			Name: "release_channel", API: ".", Type: Block, Mode: Computed, Removal: Removal{Stays: true},
+			Name: "release_channel", API: ".", Type: Block, Mode: Computed, Removal: Stays(),
 			Description: "How soon GKE brings new versions.",
 			Docs:        Docs{Absent: "the most mature channel that has the version, or else REGULAR"},
 			Fields: []Field{{
@@ -117,9 +117,10 @@ func nodeVersion() Field {
 	const api, update = "currentNodeVersion", "desiredNodeVersion"
 	return Field{
 		Name: "node_version", API: api, Type: String, Mode: Computed, Update: update, Effect: RecreatesNodes,
-		Spelling: Spelling{Same: versionSatisfies, Inexact: isVersionPrefix, Aliases: []string{"latest", "-"}},
+		Spelling: Spelling{Same: versionSatisfies},
 		Follows:  []string{"node_pool.version", topology.RemoveDefaultPoolAttribute},
 		Quirks: []Quirk{
+			Inexact(isVersionPrefix), ResolvedByGKE("latest", "-"),
 			OnRead(func(cluster Message) (string, bool) {
 				version := cmp.Or(defaultPoolVersion(cluster), cluster.Text(api))
 				return version, version != ""

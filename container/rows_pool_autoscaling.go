@@ -9,7 +9,7 @@ import (
 
 func autoscaling() Field {
 	nodes := func(name, api, rival, description string) Field {
-		return Field{Name: name, API: api, Type: Int, Default: cty.Zero, Check: count(0), Removal: Removal{By: []string{rival}}, Description: description}
+		return Field{Name: name, API: api, Type: Int, Default: cty.Zero, Check: count(0), Quirks: []Quirk{RemovedBy(rival)}, Description: description}
 	}
 	return Field{
 		Name: "autoscaling", API: "autoscaling", Type: Block, Send: SendZero, Update: "autoscaling",

@@ -13,7 +13,7 @@ func bootDiskRows() []Field {
 	return []Field{
 		{
 			Name: "disk_size_gb", API: "diskSizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
-			Removal: Removal{Stays: true}, Follows: []string{"boot_disk.size_gb"},
+			Removal: Stays(), Follows: []string{"boot_disk.size_gb"},
 			Update: "diskSizeGb", Request: withMachine, Effect: RecreatesNodes,
 			Description: "The size of the boot disk, in GB.",
 		},
@@ -25,12 +25,12 @@ func bootDiskRows() []Field {
 		},
 		{
 			Name: "boot_disk", API: "bootDisk", Type: Block, Mode: Computed, Update: "bootDisk", Request: withMachine, Effect: RecreatesNodes,
-			Removal:     Removal{Stays: true},
+			Removal:     Stays(),
 			Description: "The boot disk.",
 			Fields: []Field{
 				{
 					Name: "size_gb", API: "sizeGb", Type: Int, Mode: Computed, Default: cty.NumberIntVal(100), Check: size,
-					Removal: Removal{Stays: true}, Follows: []string{"disk_size_gb"},
+					Removal: Stays(), Follows: []string{"disk_size_gb"},
 					Quirks:      []Quirk{AliasOf("disk_size_gb")},
 					Description: "Its size, in GB.",
 				},
@@ -42,12 +42,12 @@ func bootDiskRows() []Field {
 				},
 				{
 					Name: "provisioned_iops", API: "provisionedIops", Type: Int, Mode: Computed, Check: count(1), Quirks: onHyperdisk,
-					Removal: Removal{Stays: true}, Follows: []string{"node_config.disk_type", "boot_disk.disk_type"},
+					Removal: Stays(), Follows: []string{"node_config.disk_type", "boot_disk.disk_type"},
 					Description: "The operations a second that a Hyperdisk is sized for.",
 				},
 				{
 					Name: "provisioned_throughput", API: "provisionedThroughput", Type: Int, Mode: Computed, Check: count(1), Quirks: onHyperdisk,
-					Removal: Removal{Stays: true}, Follows: []string{"node_config.disk_type", "boot_disk.disk_type"},
+					Removal: Stays(), Follows: []string{"node_config.disk_type", "boot_disk.disk_type"},
 					Description: "The MiB a second that a Hyperdisk is sized for.",
 				},
 			},

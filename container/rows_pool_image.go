@@ -14,13 +14,12 @@ func imageRows() []Field {
 		{
 			Name: "image_type", API: "imageType", Type: Caseless, Mode: Computed, Default: cty.StringVal("COS_CONTAINERD"),
 			Update: "imageType", Request: withImage, Effect: RecreatesNodes, Spelling: Spelling{Canonical: strings.ToUpper},
-			Quirks: []Quirk{OnUpdate(repeatWrittenImage)}, Follows: []string{"node_image_config.image"},
-			Removal:     Removal{Unless: []string{"node_image_config.image", "node_image_config.image_project"}},
+			Quirks: []Quirk{OnUpdate(repeatWrittenImage), StaysBeside("node_image_config.image", "node_image_config.image_project")}, Follows: []string{"node_image_config.image"},
 			Description: "The nodes' operating system.",
 		},
 		{
 			Name: "node_image_config", API: "nodeImageConfig", Type: Block, Mode: Computed, Update: ".", Request: withImage, Effect: RecreatesNodes,
-			Removal: Removal{Stays: true},
+			Removal: Stays(),
 			Quirks: []Quirk{
 				OnCreate(createCustomImage).Noted("An `image` without an `image_type` is sent with the type `" + customImage + "`."),
 				OnUpdate(updateCustomImage),

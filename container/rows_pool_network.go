@@ -30,7 +30,7 @@ func networkConfig() Field {
 		Fields: []Field{
 			{
 				Name: "enable_private_nodes", API: "enablePrivateNodes", Type: Bool, Mode: Computed, Send: SendAlways, Effect: MayRecreateNodes,
-				Removal: Removal{Guard: "enable_private_nodes = false"}, Follows: []string{clustersDefault},
+				Removal: Guards("enable_private_nodes = false"), Follows: []string{clustersDefault},
 				Variants: []Variant{{Default: cty.True, Place: Place{
 					Name: "a private cluster's inline pools", Flags: map[string]string{clustersDefault: "networkConfig.defaultEnablePrivateNodes"},
 				}}},
@@ -141,7 +141,7 @@ func podNetworks() Field {
 
 // link is a row that names a Compute Engine resource.
 func link(name, api, description string) Field {
-	return Field{Name: name, API: api, Type: String, Spelling: Spelling{Same: sameResource, Inexact: isNotPath}, Description: description}
+	return Field{Name: name, API: api, Type: String, Spelling: Spelling{Same: sameResource}, Quirks: []Quirk{Inexact(isNotPath)}, Description: description}
 }
 
 // isNotPath reports whether GKE will give a link back as a longer or a shorter path.
@@ -161,7 +161,7 @@ func sameResource(a, b string) bool {
 // addressBlock is a row for a block of addresses, of which the size alone may be written.
 func addressBlock(name, api, description, absent string) Field {
 	return Field{
-		Name: name, API: api, Type: String, Spelling: Spelling{Same: blockSatisfies, Inexact: isSize},
+		Name: name, API: api, Type: String, Spelling: Spelling{Same: blockSatisfies}, Quirks: []Quirk{Inexact(isSize)},
 		Check:       Satisfying(`an address block such as "10.4.0.0/20", or a size such as "/20"`, func(text string) bool { return parseBlock(text).IsValid() }),
 		Description: description + " A size is no change while the block that GKE chose has that size.",
 		Docs:        Docs{Absent: absent},

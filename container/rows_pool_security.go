@@ -31,7 +31,7 @@ func securityRows() []Field {
 			Fields: []Field{{
 				Name: "mode", API: "mode", Type: String, Mode: Computed,
 				Check: Enum("GCE_METADATA", "GKE_METADATA"), Spelling: Spelling{Unset: "MODE_UNSPECIFIED"},
-				Removal: Removal{Guard: `mode = "GCE_METADATA"`},
+				Removal: Guards(`mode = "GCE_METADATA"`),
 				// The old value under v1beta1's older name could win over a new mode.
 				Quirks:      []Quirk{OnUpdate(func(o Outgoing) { o.Request.Delete("workloadMetadataConfig.nodeMetadata") })},
 				Description: "Whether pods reach the node's own metadata server or that of Workload Identity.",
@@ -41,7 +41,7 @@ func securityRows() []Field {
 		poolShielding(),
 		{
 			Name: "confidential_nodes", API: "confidentialNodes", Type: Block, Mode: Computed, Update: "confidentialNodes",
-			Removal:     Removal{Guard: "enabled = false in the block"},
+			Removal:     Guards("enabled = false in the block"),
 			Request:     Request{Needs: []Need{needsMachine}},
 			Effect:      RecreatesNodes,
 			Description: "Encryption of the nodes' memory.",

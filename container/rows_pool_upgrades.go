@@ -52,7 +52,7 @@ func upgradeRows() []Field {
 		},
 		{
 			Name: "version", API: "version", Type: String, Mode: Computed, Update: "nodeVersion", Follows: []string{"/node_version"},
-			Spelling: Spelling{Same: versionSatisfies, Inexact: isVersionPrefix, Aliases: []string{"latest", "-"}}, Effect: RecreatesNodes,
+			Spelling: Spelling{Same: versionSatisfies}, Quirks: []Quirk{Inexact(isVersionPrefix), ResolvedByGKE("latest", "-")}, Effect: RecreatesNodes,
 			Description: `The nodes' GKE version. A prefix such as "1.33" is no change while the pool is within it, and "latest" and "-" are sent once, when they are written.`,
 			Docs:        Docs{Absent: "the control plane's version"},
 		},
@@ -120,7 +120,7 @@ func poolUpgradeSettings() Field {
 		// GKE fills in a surge, so the counts are Computed, and yet a written 0 must count.
 		limit := &settings.Fields[settings.index(name)]
 		limit.Mode, limit.Send, limit.Docs.Absent, limit.Variants = Computed, SendZero, "none", overridden
-		limit.Removal.To = cty.NumberIntVal(filled)
+		limit.Removal = ResetsTo(cty.NumberIntVal(filled))
 		limit.Request, limit.Quirks = Request{Omitted: Kept()}, []Quirk{OnlyWith("strategy", cty.StringVal("SURGE"))}
 	}
 	return settings

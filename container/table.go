@@ -125,8 +125,7 @@ func (f *Field) clone() Field {
 	c := *f
 	c.Owned, c.Key, c.Rules, c.Fields = slices.Clone(f.Owned), slices.Clone(f.Key), slices.Clone(f.Rules), slices.Clone(f.Fields)
 	c.Entries.OwnedPrefixes, c.Docs.Excused, c.Variants = slices.Clone(f.Entries.OwnedPrefixes), maps.Clone(f.Docs.Excused), slices.Clone(f.Variants)
-	c.Removal.Unless = slices.Clone(f.Removal.Unless)
-	c.Follows, c.Removal.By, c.Spelling.Aliases = slices.Clone(f.Follows), slices.Clone(f.Removal.By), slices.Clone(f.Spelling.Aliases)
+	c.Follows = slices.Clone(f.Follows)
 	c.Quirks, c.Request.Needs = slices.Clone(f.Quirks), slices.Clone(f.Request.Needs)
 	for i, need := range c.Request.Needs {
 		c.Request.Needs[i].For = slices.Clone(need.For)

@@ -9,20 +9,21 @@ import (
 // Removal says what taking a written value out of the configuration does, where
 // that is not a return to the row's Default.
 type Removal struct {
-	// Stays is for a row with no default to go back to, such as a disk's size.
-	Stays bool
-	// Guard is Stays for a row that guards something, and the plan then warns. It
-	// says what to write to turn the guard off, as in "enable_private_nodes = false".
-	Guard string
-	// To is what a scalar or Strings go back to, if not the Default. With cty.DynamicVal
-	// a scalar is left out of the request, so that GKE chooses.
-	To cty.Value
-	// By lists siblings that rule this row out. Writing one removes it, whoever set it.
-	By []string
-	// Unless lists rows that say the same in another way, by their paths from the pool,
-	// node_config or cluster. While one of them is written, this row stays.
-	Unless []string
+	stays bool
+	guard string
+	to    cty.Value
 }
+
+// Stays is for a row with no default to go back to, such as a disk's size.
+func Stays() Removal { return Removal{stays: true} }
+
+// Guards is [Stays] for a row that guards something, and the plan then warns. It
+// takes what to write to turn the guard off, as in "enable_private_nodes = false".
+func Guards(remedy string) Removal { return Removal{guard: remedy} }
+
+// ResetsTo gives what a scalar or Strings go back to. With cty.DynamicVal a scalar
+// is left out of the request, so that GKE chooses.
+func ResetsTo(value cty.Value) Removal { return Removal{to: value} }
 
 // Spelling says which ways of writing a value mean the same, beyond those that
 // the row's Type knows. For a list or a map, it applies to each entry.
@@ -35,12 +36,6 @@ type Spelling struct {
 	// Same reports whether what GKE holds satisfies what is written, as version
 	// 1.33.5 satisfies "1.33". The written value is sent as it is.
 	Same func(held, written string) bool
-	// Inexact reports whether GKE will hold more than is written, as it does for
-	// the version "1.33". A plan that sends such a value shows it as unknown.
-	Inexact func(written string) bool
-	// Aliases are values that only GKE can resolve, such as the version "latest".
-	// One is sent when it is newly written, and is no change from then on.
-	Aliases []string
 }
 
 // Entries describes the entries of a list or a map.

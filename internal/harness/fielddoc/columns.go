@@ -62,7 +62,7 @@ func removal(row container.Row, resource string) string {
 		return "required"
 	case row.Mode == container.Output:
 		return "read-only"
-	case row.Removal.Guard != "":
+	case row.Guard != "":
 		return "guard"
 	case !row.Undoable, row.ForceNew && resource == "cluster":
 		return "stays"
