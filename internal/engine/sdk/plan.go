@@ -43,7 +43,7 @@ func amend(in *topology.Intent, d *schema.ResourceDiff) error {
 		_ = d.Clear(topology.NodeConfigAttribute) // Install has made sure that it is Computed
 	}
 	clearUnreadOutputs(in, d)
-	if in.Kind != topology.SingleBlock && hidesChange(in) {
+	if in.Kind != topology.SingleBlock && hidesChange(in, d) {
 		_ = d.SetNewComputed(topology.RecordAttribute) // it fails only for an attribute that is not Computed
 	}
 	if len(d.GetChangedKeysPrefix("")) == 0 {
@@ -59,9 +59,16 @@ func amend(in *topology.Intent, d *schema.ResourceDiff) error {
 }
 
 // hidesChange reports whether there is something to apply for which the SDK has no diff.
-func hidesChange(in *topology.Intent) bool {
+func hidesChange(in *topology.Intent, d *schema.ResourceDiff) bool {
 	return in.Undeclaring() != nil || slices.ContainsFunc(in.PlannedPools(), in.Remakes) ||
-		len(in.Record.Absent) > 0 && in.Config.State == meaning.Known && !in.Copied && in.Changes(in.Root())
+		len(in.Record.Absent) > 0 && in.Config.State == meaning.Known && !in.Copied && in.Changes(in.Root()) && !showsChange(d)
+}
+
+// showsChange reports whether a diff changes a value. A count alone may be the SDK's {} for null.
+func showsChange(d *schema.ResourceDiff) bool {
+	return slices.ContainsFunc(d.GetChangedKeysPrefix(""), func(key string) bool {
+		return !strings.HasSuffix(key, ".#") && !strings.HasSuffix(key, ".%") && d.HasChange(key)
+	})
 }
 
 // replaces reports whether one of the provider's top-level scalars replaces the resource.

@@ -56,7 +56,7 @@ func Record(d *schema.ResourceData) topology.Record { return NewReader(d).messag
 func (r *Reader) RecordForSet(table *topology.Resource, record topology.Record, status topology.DefaultPoolStatus) map[string]any {
 	attributes := map[string]any{topology.DefaultPoolAttribute: string(status)}
 	// A caller that builds a state for each read never keeps a record, so its next plan goes by that state.
-	if stateless := record.Began == topology.Upgraded && !IsObject(r.state()); !stateless {
+	if stateless := record.Began == topology.Upgraded && !IsObject(r.state()) && r.host != Upjet; !stateless {
 		attributes[topology.RecordAttribute], attributes[topology.UndeclaredAttribute] = record.String(), []string{}
 	}
 	ours := recordSchemas(table)

@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
@@ -147,6 +148,10 @@ func (in *Intent) NewRecorder(importing bool) *Recorder {
 		r.Next.Attempted = IDs{}
 	} else if importing {
 		r.Next = Record{Began: Imported}.Clone()
+	}
+	if in.Copied && r.Next.Began != "" {
+		// Upjet does not save the state of a create, and may lose the record with it. Its reads do have the configuration.
+		maps.Copy(r.Next.Written, in.Applied().Written)
 	}
 	return r
 }

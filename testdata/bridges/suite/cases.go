@@ -39,6 +39,7 @@ func cases() []testCase {
 func (p place) cases() []testCase {
 	quota, pids := p.pool+" config.kubeletConfig.cpuCfsQuota", p.pool+" config.kubeletConfig.podPidsLimit"
 	taints, labels := p.pool+" config.taints", p.pool+" config.labels"
+	tags, sysctls, management := p.pool+" config.tags", p.pool+" config.linuxNodeConfig.sysctls", p.pool+" management"
 	const machine = "machine_type = \"e2-small\"\n"
 	const mixedLimits = "autoscaling {\nmax_node_count = 2\ntotal_max_node_count = 4\n}"
 	named := func(name string, steps ...step) testCase { return testCase{p.name + "/" + name, p.resource, steps} }
@@ -82,6 +83,30 @@ func (p place) cases() []testCase {
 		named("labels",
 			step{body: nodes(`labels = { a = "1", b = "1" }`), held: held{labels: `{"a":"1","b":"1"}`}},
 			step{body: nodes(`labels = { a = "2" }`), held: held{labels: `{"a":"2"}`}},
+		),
+		named("a removed limit is reset",
+			step{body: kubelet("cpu_manager_policy = \"static\"\npod_pids_limit = 2000")},
+			step{body: kubelet(`cpu_manager_policy = "static"`), held: held{pids: "null", p.pool + " config.kubeletConfig.cpuManagerPolicy": `"static"`}},
+		),
+		named("removed tags are cleared",
+			step{body: nodes(machine + `tags = ["ssh"]`), held: held{tags: `["ssh"]`}},
+			step{body: nodes(machine), held: held{tags: "null"}},
+		),
+		named("a removed false is reset",
+			step{body: "management {\nauto_repair = true\nauto_upgrade = false\n}", held: held{management: `{"autoRepair":true}`}},
+			step{body: "management {\nauto_repair = true\n}", held: held{management: `{"autoRepair":true,"autoUpgrade":true}`}},
+		),
+		named("removed sysctls are cleared",
+			step{body: linux(`sysctls = { "vm.swappiness" = "1", "net.core.somaxconn" = "1024" }`)},
+			step{body: linux(`sysctls = { "vm.swappiness" = "1" }`), held: held{sysctls: `{"vm.swappiness":"1"}`}},
+			step{body: linux(""), held: held{sysctls: "null"}},
+		),
+		named("a value that nobody wrote stays",
+			step{body: kubelet("container_log_max_files = 3")},
+			step{outside: set(p.pool, "config.tags", `["theirs"]`), body: kubelet("container_log_max_files = 3")},
+			step{outside: set(p.pool, "config.kubeletConfig.podPidsLimit", `"3000"`), body: kubelet("container_log_max_files = 3")},
+			step{body: kubelet("container_log_max_files = 4"), held: held{tags: `["theirs"]`, pids: `"3000"`}},
+			step{body: kubelet("container_log_max_files = 5"), held: held{tags: `["theirs"]`, pids: `"3000"`}},
 		),
 		named("a value out of range is refused",
 			step{body: kubelet("pod_pids_limit = 12"), refused: "pod_pids_limit|podPidsLimit"},
@@ -164,6 +189,10 @@ func autopilotCases() []testCase {
 func cluster(body string) string { return rig.Cluster("deletion_protection = false\n" + body) }
 func nodes(body string) string   { return rig.Block("node_config", body) }
 func kubelet(body string) string { return rig.Block("node_config.kubelet_config", body) }
+
+func linux(body string) string {
+	return rig.Block("node_config.linux_node_config", "cgroup_mode = \"CGROUP_MODE_V2\"\n"+body)
+}
 
 func inline(name, body string) string {
 	return rig.Block("node_pool", fmt.Sprintf("name = %q\n%s", name, body))

@@ -18,7 +18,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 	"github.com/gkeshim/gkeshim/internal/provider"
@@ -122,8 +121,7 @@ func (o options) open(t *testing.T, resourceType, endpoint string) suite.Bridge 
 	r.config.ControllerReconcileVersion = r.config.Version //nolint:staticcheck // Upjet still reads it, and its generator sets it so.
 	r.resource.Parameters = jsontree.Object{}
 	if o.ignores {
-		table := map[string]container.Table{provider.NodePoolType: container.NodePool(), provider.ClusterType: container.Cluster()}[resourceType]
-		r.resource.ignored = rig.Must(table.Patch(container.AddPoolRows())).ComputedPaths()
+		r.resource.ignored = rig.Must(provider.Tables())[resourceType].ComputedPaths()
 	}
 	policies := xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	if !o.lateInitialises {
