@@ -15,8 +15,8 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
-// Each folder here has a configuration, the state that a provider wrote for it
-// through Terraform, and what the emulator held then.
+// Each folder here has a configuration, the state that a provider wrote for it,
+// and what the emulator held then.
 const statesFolder = "../../testdata/states"
 
 func frozenFile(folder, name string) []byte {
@@ -55,9 +55,31 @@ func TestFrozenStateOpens(t *testing.T) {
 	}
 }
 
+func TestFrozenStateOpensThroughTheCLI(t *testing.T) {
+	binary := buildProvider(t)
+	for _, entry := range rig.Must(os.ReadDir(statesFolder)) {
+		t.Run(entry.Name(), func(t *testing.T) {
+			t.Parallel()
+			r, state, config := frozen(t, entry.Name())
+			cli := newCLI(t, r, binary, fmt.Sprintf("compute_custom_endpoint = %q", r.GKE.URL+"/compute/v1/"))
+			cli.write("main.tf", config)
+			cli.write("terraform.tfstate", strings.ReplaceAll(string(state), `"instances":`, `"provider": "provider[\"hashicorp/google\"]", "instances":`))
+			for _, refresh := range []string{"-refresh=false", "-refresh=true"} {
+				plan, changes := cli.terraform("plan", "-detailed-exitcode", "-no-color", refresh)
+				// State from before effective_taints plans the declaring of its pool's taint, which takeOver looks into.
+				declares := strings.HasPrefix(entry.Name(), "upstream-4.") && strings.Contains(plan, "0 to add, 1 to change, 0 to destroy")
+				if changes && !declares {
+					t.Errorf("%s: %s", refresh, plan)
+				}
+			}
+		})
+	}
+}
+
 func TestOwnStateOpensWhole(t *testing.T) {
-	// In the second sample, someone else has given both pools a tag and a sysctl.
-	for folder, othersValues := range map[string]string{"gkeshim-1": "null null", "gkeshim-2": `["theirs"] {"vm.swappiness":"1"}`} {
+	// In all but the first sample, someone else has given both pools a tag and a sysctl.
+	const theirs = `["theirs"] {"vm.swappiness":"1"}`
+	for folder, othersValues := range map[string]string{"gkeshim-1": "null null", "gkeshim-2": theirs, "gkeshim-3": theirs, "gkeshim-3-unwrapped": theirs} {
 		for _, refresh := range []bool{true, false} {
 			t.Run(fmt.Sprintf("%s/refresh=%t", folder, refresh), func(t *testing.T) {
 				t.Parallel()
@@ -65,8 +87,7 @@ func TestOwnStateOpensWhole(t *testing.T) {
 				r.SkipRefresh = !refresh
 				takeOverWhole(t, r, state, config)
 
-				// The private state must still tell what was written.
-				r.Configure(r.GKE.Endpoint, true)
+				// The record must still tell what was written.
 				r.Converge(strings.ReplaceAll(config, "cpu_cfs_quota ", "# "))
 				for _, pool := range []string{"k/p", "k/inline"} {
 					if got := r.Held(pool, "config.kubeletConfig.cpuCfsQuota"); got != "null" {
@@ -78,6 +99,51 @@ func TestOwnStateOpensWhole(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestFrozenRecordStillDecides(t *testing.T) {
+	const mine = "\nnode_pool { name = \"mine\" }"
+	for _, folder := range []string{"gkeshim-3", "gkeshim-3-unwrapped"} {
+		for name, c := range map[string]struct{ from, to, resource, path, want string }{
+			"a written false is reset":   {"auto_upgrade = false", "", "k/inline", "management.autoUpgrade", "true"},
+			"a cluster's row is reset":   {"autoscaling_profile = ", "# ", "k", "autoscaling.autoscalingProfile", `"BALANCED"`},
+			"a declared pool is deleted": {`node_pool { name = "declared" }`, "", "k/declared", "name", "null"},
+			"an undeclared pool stays":   {"initial_node_count = 1", "initial_node_count = 1" + mine, "plain/default-pool", "name", `"default-pool"`},
+		} {
+			t.Run(folder+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				r, state, config := frozen(t, folder)
+				rig.Check(t, r.Load(t.Context(), state))
+				if _, sent := r.Converge(strings.Replace(config, c.from, c.to, 1)); sent == nil {
+					t.Error("nothing was sent")
+				}
+				if got := r.Held(c.resource, c.path); got != c.want {
+					t.Errorf("GKE holds %s at %s %s, want %s", got, c.resource, c.path, c.want)
+				}
+			})
+		}
+	}
+}
+
+// An older state takes any alias for the one that was sent, and this one must know which it was.
+func TestFrozenRecordKnowsItsAlias(t *testing.T) {
+	r, state, config := frozen(t, "gkeshim-3")
+	rig.Check(t, r.Load(t.Context(), state))
+	if pending := r.Pending(strings.Replace(config, `version  = "latest"`, `version = "-"`, 1)); !slices.Contains(pending, "update "+rig.PoolAddress) {
+		t.Errorf("another alias plans %q", pending)
+	}
+}
+
+func TestFrozenStateOpensWithoutTheWrapper(t *testing.T) {
+	r := rig.For(t, rig.Provider().GRPCProvider())
+	const folder = "gkeshim-3-unwrapped"
+	rig.Check(t, r.GKE.Seed(frozenFile(folder, "gke.json")))
+	config := string(frozenFile(folder, "main.tf"))
+	takeOverWhole(t, r, frozenFile(folder, "state.json"), config)
+	r.Converge(strings.Replace(config, `node_pool { name = "declared" }`, "", 1))
+	if got := r.Held("k/declared", "name") + " " + r.Held("k/p", "config.tags"); got != `null ["theirs"]` {
+		t.Errorf("the declared pool and another's tags are %s", got)
 	}
 }
 
