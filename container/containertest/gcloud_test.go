@@ -12,11 +12,11 @@ import (
 	"github.com/gkeshim/gkeshim/internal/harness/rig"
 )
 
-// TestGcloud drives the emulator with the settings that docs/emulator.md gives.
+// TestGcloud drives the emulator with the real gcloud, entirely on loopback.
 func TestGcloud(t *testing.T) {
 	gcloud := os.Getenv("GKESHIM_GCLOUD")
 	if gcloud == "" {
-		t.Skip("GKESHIM_GCLOUD does not name the gcloud program; see docs/emulator.md")
+		t.Skip("GKESHIM_GCLOUD does not name the gcloud program; see docs/testing.md")
 	}
 	gke := rig.Must(containertest.NewServer())
 	defer gke.Close()

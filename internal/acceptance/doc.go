@@ -1,4 +1,3 @@
 // Package acceptance holds the tests that span the library, the reference
-// provider and the emulator: scenarios, round trips, properties, upgrades and
-// real clients.
+// provider and the emulator: scenarios, upgrades and real clients.
 package acceptance

@@ -1,37 +1,3 @@
-// Package scenario runs acceptance tests that are one text file each, against
-// the GKE emulator and any SDKv2 provider.
-//
-// Under plain go test a scenario runs in process. With TF_ACC=1 the same file
-// runs through terraform-plugin-testing, on Terraform or OpenTofu.
-//
-// A scenario is a txtar archive. Its steps are numbered from 1, and each is
-// applied and must then plan nothing. Every section but 1.tf is optional:
-//
-//	dialects         names of the emulator's dialects
-//	seed.json        clusters to start with; the default is an empty one named "c"
-//	provider         more arguments for the provider block, or another project
-//	needs-terraform  why the scenario cannot run in process
-//	N.drift          changes at GKE before the step: RESOURCE PATH = JSON
-//	N.faults         names of faults for the step's writes
-//	N.flags          -refresh=false, to make the step's plans without a refresh
-//	N.tf             the configuration; without one, the last step's stays
-//	N.plan           the whole plan; empty for no changes
-//	N.plan-warning   lines that the plan's warnings must contain; empty for none
-//	N.sent           every write; empty for none
-//	N.held           what GKE holds afterwards: RESOURCE PATH = JSON
-//	N.state          what the state holds afterwards: ADDRESS PATH = JSON
-//	N.error          lines that the step's error must contain; without it, none may occur
-//	N.warning        the same for warnings, though without it the plan may warn
-//
-// RESOURCE is "CLUSTER" or "CLUSTER/POOL", and null means absent. A path that
-// the API or the provider's schema does not have is a failure. A path that ends
-// in ".#" counts a list.
-//
-// N.plan may leave out read-only attributes, and all but the name of a node_pool
-// position that loses its pool. Every line that it has must be in the plan.
-//
-// This package is apart from containertest because terraform-plugin-testing
-// cannot be linked together with the SDK's own helper/resource.
 package scenario
 
 import (

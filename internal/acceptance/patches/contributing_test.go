@@ -1,9 +1,12 @@
 package patches
 
 import (
+	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +19,9 @@ const root = "../../.."
 
 func read(path string) string { return string(rig.Must(os.ReadFile(filepath.Join(root, path)))) }
 
-// examples returns CONTRIBUTING.md's code blocks in a language, without the indentation of their list.
+// examples returns the guides' code blocks in a language, without the indentation of their list.
 func examples(language string) (blocks []string) {
-	for _, m := range regexp.MustCompile("(?s)( *)```"+language+"(\n.*?)```").FindAllStringSubmatch(read("CONTRIBUTING.md"), -1) {
+	for _, m := range regexp.MustCompile("(?s)( *)```"+language+"(\n.*?)```").FindAllStringSubmatch(read("CONTRIBUTING.md")+read("docs/forks.md"), -1) {
 		blocks = append(blocks, strings.ReplaceAll(m[2], "\n"+m[1], "\n")[1:])
 	}
 	return blocks
@@ -49,10 +52,22 @@ func TestContributingsScenario(t *testing.T) {
 	scenario.Runner{Provider: rig.Provider}.Run(t, dir)
 }
 
-func TestContributingLinksToFilesThatExist(t *testing.T) {
-	for _, link := range regexp.MustCompile(`]\(([^)#]+)`).FindAllStringSubmatch(read("CONTRIBUTING.md"), -1) {
-		if _, err := os.Stat(filepath.Join(root, link[1])); err != nil {
-			t.Error(err)
+func TestManualsLinksLeadSomewhere(t *testing.T) {
+	link, heading := regexp.MustCompile(`]\(([^):#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/fields/*.md"} {
+		for _, page := range rig.Must(fs.Glob(os.DirFS(root), pattern)) {
+			for _, m := range link.FindAllStringSubmatch(read(page), -1) {
+				target, anchor := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page))), m[2]
+				named := func(h []string) bool {
+					return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == anchor
+				}
+				if _, err := os.Stat(filepath.Join(root, target)); err != nil {
+					t.Errorf("%s: %v", page, err)
+				} else if anchor != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(read(target), -1), named) {
+					t.Errorf("%s: %s has no heading #%s", page, target, anchor)
+				}
+			}
 		}
 	}
 }

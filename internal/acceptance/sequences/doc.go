@@ -1,4 +1,4 @@
 // Package sequences has no code but its tests, which put a resource through
 // random sequences of edits, imports, faults and other people's changes, and
-// check the seven rules after every step.
+// check the eight rules after every step.
 package sequences
