@@ -75,7 +75,6 @@ func readTables(t *testing.T, tables ...[]roundTrips) (cases []tripCase) {
 				row[column] = expandLongValues(strings.TrimSpace(cells[i]))
 			}
 			c := table.read(row)
-			c.kind = strings.Replace(c.kind, "clears", "resets", 1) // TODO(lead): drop once no table has it
 			if !slices.Contains(strings.Fields("resets keeps replaces needed once"), c.kind) {
 				t.Fatalf("this line has an unknown kind:\n%s", line)
 			}

@@ -256,8 +256,8 @@ attribute   | filled | reads | write | drift | zero      | kind        | with
 fast_socket | -      | []    | $on   | {}    | $off → {} | resets → {} | gvnic.enabled=true
 `},
 	{Block: "node_config", API: "config", Rows: `
-attribute                                     | filled | reads             | write            | drift | zero | kind   | with
-reservation_affinity.consume_reservation_type | -      | "ANY_RESERVATION" | "NO_RESERVATION" | -     | ""   | needed | reservation_affinity.key="k"
+attribute                                     | filled | reads | write            | drift | zero | kind   | with
+reservation_affinity.consume_reservation_type | -      | ""    | "NO_RESERVATION" | -     | ""   | needed | reservation_affinity.key="k"
 `},
 	{Block: "node_config", API: "config", Rows: `
 attribute                        | API                                 | filled | reads     | write                 | drift     | kind
@@ -284,6 +284,10 @@ image_type      | "COS_CONTAINERD" | "COS_CONTAINERD" | "ubuntu_containerd" → 
 service_account | "default"        | "default"        | "a@example.com"                               | "default" | ""   | replaces
 oauth_scopes    | $scopes          | $scopes          | ["cloud-platform"] → ["$auth/cloud-platform"] | $scopes   | []   | replaces
 sandbox_config  | -                | []               | {"type":"GVISOR"}                             | -         |      | needed
+`},
+	{Block: "node_config", API: "config", Rows: `
+attribute      | filled | reads | write                                         | drift | kind
+sandbox_config | -      | []    | {"sandbox_type":"gvisor"} → {"type":"GVISOR"} | -     | needed
 `},
 	{Block: "node_config", API: "config", Rows: `
 attribute                                            | filled | reads | write          | drift          | zero      | kind   | with

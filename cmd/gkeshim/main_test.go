@@ -198,7 +198,10 @@ func TestWhatHappensToRunningNodes(t *testing.T) {
 			rig.Cluster(inline("a", "") + inline("b", "")), rig.Cluster(inline("b", rig.Block("node_config", quota))),
 			"\n  k/a: deletes the pool\n  k/b: re-creates nodes (kubeletConfig)",
 		},
-		"a protected cluster": {rig.Cluster(inline("a", "")), rig.Cluster(`network = "other"` + "\n" + inline("a", "")), "\n  k: replaces the cluster and all its pools (network)"},
+		"another network": {
+			rig.Cluster("deletion_protection = false"), rig.Cluster("deletion_protection = false\nnetwork = \"other\""),
+			"\n  k: replaces the cluster and all its pools (network)",
+		},
 	} {
 		_, output := execute(t, "roundtrip", saved(t, "a.tf", c.before), saved(t, "b.tf", c.after))
 		_, second, _ := strings.Cut(output, "== Step 2")

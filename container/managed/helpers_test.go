@@ -24,7 +24,9 @@ const zone = "projects/p/locations/us-central1-a"
 var (
 	sizeRows = container.AddPoolRows("initial_node_count", "node_locations")
 	pools    = container.Must(container.NodePool().Patch(sizeRows, container.Remove("kubelet_config")))
-	clusters = container.Must(container.Cluster().Patch(sizeRows, container.Remove("kubelet_config"), container.Remove("cluster_autoscaling")))
+	clusters = container.Must(container.Cluster().Patch(
+		sizeRows, container.AddClusterRows("network"), container.Remove("kubelet_config"), container.Remove("cluster_autoscaling"),
+	))
 )
 
 func start(t *testing.T, dialects ...containertest.Dialect) *rig.Rig {

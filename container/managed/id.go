@@ -132,7 +132,7 @@ func (c Client) checkLocation(d *schema.ResourceDiff) error {
 	if d.Id() != "" || c.Location != "" || !leavesOut(config, "location") {
 		return nil
 	}
-	if config.Type().HasAttribute("cluster") && (!config.GetAttr("cluster").IsKnown() || strings.Contains(writtenText(config, "cluster"), "/")) {
+	if !attribute(config, "cluster").IsKnown() || strings.Contains(writtenText(config, "cluster"), "/") {
 		return nil
 	}
 	return errNoLocation

@@ -69,7 +69,7 @@ func (c Client) planLabels(d *schema.ResourceDiff) error {
 	if !hasLabels(d) {
 		return nil
 	}
-	if config := d.GetRawConfig(); isObject(config) && !config.GetAttr(ownLabels).IsWhollyKnown() {
+	if !attribute(d.GetRawConfig(), ownLabels).IsWhollyKnown() {
 		return d.SetNewComputed(managedLabels)
 	}
 	stored, _ := labelChange(d, managedLabels)

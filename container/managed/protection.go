@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/gkeshim/gkeshim/internal/engine/server"
@@ -45,7 +46,7 @@ func (c Client) protectionOf(d *schema.ResourceData) protection {
 // checkProtection fails a plan that deletes what is protected. At apply, Terraform would have destroyed its dependents first.
 func (c Client) checkProtection(plan server.Plan) error {
 	p := protection{writtenText(plan.Prior, "id"), cmp.Or(writtenText(plan.Prior, "deletion_policy"), c.deletionPolicy()), false}
-	p.protected = has(plan.Prior, "deletion_protection") && plan.Prior.GetAttr("deletion_protection").True()
+	p.protected = attribute(plan.Prior, "deletion_protection").RawEquals(cty.True)
 	switch err := p.checkDestroy(); {
 	case plan.Planned.IsNull():
 		return err

@@ -150,7 +150,7 @@ func keepUnread(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	}
 	keep := func(path string, config cty.Value, names ...string) {
 		for _, name := range names {
-			mayBeWritten := isObject(config) && config.Type().HasAttribute(name) && !config.GetAttr(name).IsNull()
+			mayBeWritten := !attribute(config, name).IsNull()
 			if key := path + name; changed[key+".#"] || changed[key] && !mayBeWritten && !d.NewValueKnown(key) {
 				_ = d.Clear(key) // it fails only for an attribute that is not Computed
 			}

@@ -19,9 +19,18 @@ func get[V any](d getter, key string) V {
 // isObject is false for a raw value that a bridge did not pass.
 func isObject(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type().IsObjectType() }
 
+// attribute is null where a raw object lacks it, as a narrow table's or a bridge's may.
+func attribute(object cty.Value, name string) cty.Value {
+	if !isObject(object) || !object.Type().HasAttribute(name) {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return object.GetAttr(name)
+}
+
 // has reports whether a raw object has a known, non-null attribute.
 func has(object cty.Value, name string) bool {
-	return isObject(object) && object.Type().HasAttribute(name) && object.GetAttr(name).IsKnown() && !object.GetAttr(name).IsNull()
+	value := attribute(object, name)
+	return value.IsKnown() && !value.IsNull()
 }
 
 // writtenText returns a string of a raw object, or "" if it is null or unknown.

@@ -31,7 +31,7 @@ func (c Client) checkOwnZone(d *schema.ResourceDiff) error {
 // warnOfZonalAutopilot speaks up before a replacement deletes a cluster for one that GKE refuses.
 func warnOfZonalAutopilot(_ context.Context, req schema.ValidateResourceConfigFuncRequest, resp *schema.ValidateResourceConfigFuncResponse) {
 	location := writtenText(req.RawConfig, "location")
-	if has(req.RawConfig, "enable_autopilot") && req.RawConfig.GetAttr("enable_autopilot").RawEquals(cty.True) && strings.Count(location, "-") == 2 {
+	if attribute(req.RawConfig, "enable_autopilot").RawEquals(cty.True) && strings.Count(location, "-") == 2 {
 		resp.Diagnostics = append(resp.Diagnostics, warning("An Autopilot cluster needs a region",
 			fmt.Sprintf("location is the zone %q, so GKE is likely to refuse the cluster.", location))...)
 	}

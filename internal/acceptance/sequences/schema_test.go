@@ -70,7 +70,7 @@ func drawSchema(t *testing.T, d dice) *schema {
 		number = -1
 	}
 	if schemas[number] == nil {
-		s, tables := &schema{}, poolTables()
+		s, tables := &schema{}, maps.Clone(poolTables())
 		if number >= 0 {
 			s.rows = narrowing(number)
 			tables = map[string]container.Table{
@@ -78,6 +78,8 @@ func drawSchema(t *testing.T, d dice) *schema {
 			}
 		}
 		s.pool, s.cluster = rig.Rows(tables[provider.NodePoolType]), rig.Rows(tables[provider.ClusterType])
+		// The shape of a sequence decides this row, so it is served and never drawn.
+		tables[provider.ClusterType] = rig.Must(tables[provider.ClusterType].Patch(container.AddClusterRows("enable_autopilot")))
 		s.provider = rig.Must(driver.Open(t.Context(), rig.Must(provider.Register(provider.Empty(), tables))))
 		schemas[number] = s
 	}

@@ -57,13 +57,14 @@ func (s *sequence) lifecycle() string {
 	return rig.Block("lifecycle", "ignore_changes = ["+strings.Join(paths, ", ")+"]")
 }
 
-// underIgnore returns the fate of an ignored leaf. Terraform ignores nothing in a block that is gone. It also
-// goes by position, so for a pool that has moved it may have nothing to put in the place of the written value.
+// underIgnore returns the fate of an ignored leaf. Terraform ignores nothing in a block that the file or
+// the state lacks. It also goes by position, so for a pool that has moved it may have nothing to put in the place of the written value.
 func (s *sequence) underIgnore(u *unit, l leaf, f fate, a *attempt) fate {
 	switch inPlace := jsontree.At(a.prior, s.pathIn(u, l)); {
 	case !u.ignored[l.path], u.in(a.before) == nil:
 		return f
-	case !u.writesAround(l), s.moved(u, a) && (inPlace == nil || effect(l.Row, toAPI(l.Row, inPlace)) == effect(l.Row, toAPI(l.Row, u.written[l.path]))):
+	case !u.writesAround(l), jsontree.At(a.prior, strings.TrimSuffix(s.pathIn(u, l), "."+l.Name)) == nil,
+		s.moved(u, a) && (inPlace == nil || effect(l.Row, toAPI(l.Row, inPlace)) == effect(l.Row, toAPI(l.Row, u.written[l.path]))):
 		return unforeseen
 	default:
 		return kept

@@ -67,7 +67,7 @@ func Effects(before map[string]jsontree.Node, changes []driver.Change, requests 
 		kind     effect.Kind
 	}
 	causes := map[key][]string{}
-	// A replacement counts even if the apply stopped before it, as it does under deletion protection.
+	// A replacement counts even if the apply stopped before it.
 	for _, c := range changes {
 		if c.Action == driver.Replace {
 			causes[key{resourceOf(c), effect.Replaces}] = c.Forced
