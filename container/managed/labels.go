@@ -72,7 +72,10 @@ func (c Client) planLabels(d *schema.ResourceDiff) error {
 	if !attribute(d.GetRawConfig(), ownLabels).IsWhollyKnown() {
 		return d.SetNewComputed(managedLabels)
 	}
+	// State from before upstream 5.0 has only the cluster's own labels.
 	stored, _ := labelChange(d, managedLabels)
+	wasOwn, _ := labelChange(d, ownLabels)
+	maps.Copy(stored, wasOwn)
 	if wanted := c.wantedLabels(d); d.Id() == "" || !maps.Equal(stored, wanted) {
 		return d.SetNew(managedLabels, wanted)
 	}
