@@ -71,6 +71,9 @@ linters:
       # The baseline is written in upstream's manner on purpose.
       - path: internal/acceptance/benchmark/
         linters: [forcetypeassert]
+      # So is the README's snippet.
+      - path: internal/acceptance/readme_test.go
+        linters: [forcetypeassert]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

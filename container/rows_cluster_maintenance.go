@@ -48,8 +48,8 @@ func recurrence() Field {
 }
 
 func recurringMaintenanceWindow() Field {
-	part := func(name string, low, high int64) Field {
-		return Field{Name: name, API: name, Type: Int, Mode: Required, Check: Between(low, high), Description: "The " + name + "."}
+	part := func(name string, most int64) Field {
+		return Field{Name: name, API: name, Type: Int, Mode: Required, Check: Between(0, most), Description: "The " + name + "."}
 	}
 	return Field{
 		Name: "recurring_maintenance_window", API: "window.recurringMaintenanceWindow", Type: Block, OneOf: "window",
@@ -59,14 +59,14 @@ func recurringMaintenanceWindow() Field {
 				// Midnight is an empty message.
 				Name: "window_start_time", API: "windowStartTime", Type: Block, Mode: Required, Send: SendZero,
 				Description: "When each one starts, in UTC.",
-				Fields:      []Field{part("hours", 0, 24), part("minutes", 0, 59), part("seconds", 0, 60)},
+				Fields:      []Field{part("hours", 24), part("minutes", 59), part("seconds", 60)},
 			},
 			{Name: "window_duration", API: "windowDuration", Type: ProtoDuration, Mode: Required, Check: anyDuration(), Description: "How long it lasts."},
 			recurrence(),
 			{
 				Name: "delay_until", API: "delayUntil", Type: Block,
 				Description: "The day before which there is none, in UTC.",
-				Fields:      []Field{part("year", 0, 9999), part("month", 0, 12), part("day", 0, 31)},
+				Fields:      []Field{part("year", 9999), part("month", 12), part("day", 31)},
 			},
 		},
 	}

@@ -40,9 +40,10 @@ func TestNewKeepsTheIDUnlessGKERefused(t *testing.T) {
 			table, held, object, sent := container.NodePool(), c.before, &gke.NodePool{Name: "a"}, ""
 			d := schema.TestResourceDataRaw(t, installed(table).Schema, config(`{"autoscaling": [{"max_node_count": 3}]}`))
 			get := func() (*gke.NodePool, error) {
-				if held == "" {
+				switch held {
+				case "":
 					return nil, &googleapi.Error{Code: http.StatusNotFound}
-				} else if held == signedOut {
+				case signedOut:
 					return nil, &googleapi.Error{Code: http.StatusUnauthorized}
 				}
 				return decoded[gke.NodePool](held), nil

@@ -34,9 +34,9 @@ type exchange struct {
 func play[T any](t *testing.T, exchanges []exchange) {
 	for _, e := range exchanges {
 		var got []string
-		get := func() (*T, error) { return decoded[T](e.held[min(len(got), len(e.held)-1)]), nil }
-		d := updating(installed(e.table), func(d *schema.ResourceData) error { return flatten.Resource(e.table, d, rig.Must(get())) }, e.written)
-		diags := expand.Update(t.Context(), e.table, d, get, func(r expand.Request) error {
+		held := func() *T { return decoded[T](e.held[min(len(got), len(e.held)-1)]) }
+		d := updating(installed(e.table), func(d *schema.ResourceData) error { return flatten.Resource(e.table, d, held()) }, e.written)
+		diags := expand.Update(t.Context(), e.table, d, func() (*T, error) { return held(), nil }, func(r expand.Request) error {
 			if got = append(got, string(r.Body)); len(got) <= len(e.refusals) && e.refusals[len(got)-1] != "" {
 				return &googleapi.Error{Code: http.StatusBadRequest, Message: e.refusals[len(got)-1]}
 			}

@@ -92,15 +92,14 @@ func TestAWaitEndsWhenTheCredentialsAreTurnedDown(t *testing.T) {
 	endpoint := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprint(w, `{"name": "op", "status": "RUNNING"}`)
 	})
-	answer := func(code int) *http.Response { return &http.Response{StatusCode: code} }
 	for _, c := range []struct {
 		err      error
 		deadline time.Duration
 		outlasts bool
 	}{
-		{&oauth2.RetrieveError{Response: answer(400), ErrorCode: "invalid_grant"}, time.Minute, false},
-		{&auth.Error{Response: answer(401)}, time.Minute, false},
-		{&oauth2.RetrieveError{Response: answer(503)}, 100 * time.Millisecond, true},
+		{&oauth2.RetrieveError{Response: &http.Response{StatusCode: http.StatusBadRequest}, ErrorCode: "invalid_grant"}, time.Minute, false},
+		{&auth.Error{Response: &http.Response{StatusCode: http.StatusUnauthorized}}, time.Minute, false},
+		{&oauth2.RetrieveError{Response: &http.Response{StatusCode: http.StatusServiceUnavailable}}, 100 * time.Millisecond, true},
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), c.deadline)
 		client := calls.Client{HTTP: &http.Client{Transport: &oauth2.Transport{Source: &expiring{err: c.err}}}, Endpoint: endpoint}

@@ -29,7 +29,7 @@ const (
 // hostOf tells the host from a callback's raw values.
 func hostOf(config, plan, state cty.Value) Host {
 	switch {
-	case IsMessage(textAt(plan, topology.RecordAttribute)), IsMessage(textAt(state, topology.RecordAttribute)):
+	case IsMessage(recordText(plan)), IsMessage(recordText(state)):
 		return Wrapped
 	case IsObject(state) && IsObject(plan):
 		return Terraform
@@ -83,6 +83,6 @@ func ParseMessage(text string) Message {
 	return m
 }
 
-func textAt(v cty.Value, path string) string {
-	return ScalarFromCty(meaning.String, Descend(v, path)).Str
+func recordText(resource cty.Value) string {
+	return ScalarFromCty(meaning.String, Descend(resource, topology.RecordAttribute)).Str
 }

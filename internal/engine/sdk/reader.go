@@ -39,7 +39,7 @@ type Reader struct {
 func NewReader(d Data) *Reader {
 	// The SDK builds the whole resource's type each time that it has no raw value to give.
 	r := &Reader{d: d, config: sync.OnceValue(d.GetRawConfig), plan: sync.OnceValue(d.GetRawPlan), state: sync.OnceValue(d.GetRawState)}
-	if isRefresh(textAt(r.state(), topology.RecordAttribute)) {
+	if isRefresh(recordText(r.state())) {
 		none := func() cty.Value { return cty.NullVal(r.state().Type()) }
 		r.config, r.plan = none, none
 	}
@@ -47,7 +47,7 @@ func NewReader(d Data) *Reader {
 	r.message = sync.OnceValue(func() Message {
 		text, _ := r.storedText(topology.RecordAttribute)
 		if text == "" && r.host == Wrapped {
-			text = textAt(r.plan(), topology.RecordAttribute) // a create
+			text = recordText(r.plan()) // a create
 		}
 		return ParseMessage(text)
 	})

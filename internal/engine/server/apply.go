@@ -31,8 +31,8 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	aligned, moved, err := c.align(prior, sdk.PoolKeys(planned), record)
 	message := s.message(c, record, moved)
 	edited.PriorState, edited.PlannedState = c.encode(c.withRecord(aligned, message.String())), c.encode(c.withRecord(planned, message.String()))
-	if err != nil || c.err != nil {
-		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: slices.Concat(failure(err), failure(c.err))}, nil
+	if problems := slices.Concat(failure(err), failure(c.err)); len(problems) > 0 {
+		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: problems}, nil
 	}
 	resp, err := s.GRPCProviderServer.ApplyResourceChange(ctx, &edited)
 	state := cty.NilVal
