@@ -68,7 +68,7 @@ func trafficRows() []Field {
 			Update: "desiredNetworkPerformanceConfig", Request: Request{Omitted: ClearedBy("{}")}, Effect: MayRecreateNodes,
 			Description: "The bandwidth of the pools that have no setting of their own.",
 			Fields: []Field{{
-				Name: "total_egress_bandwidth_tier", API: "totalEgressBandwidthTier", Type: String, Mode: Required,
+				Name: "total_egress_bandwidth_tier", API: "totalEgressBandwidthTier", Type: String, Mode: Required, Default: cty.StringVal("TIER_UNSPECIFIED"),
 				Check: Enum("TIER_1", "TIER_UNSPECIFIED"), Request: Request{Omitted: ClearedBy("TIER_UNSPECIFIED")},
 				Description: `"TIER_1" raises the limit on outgoing traffic.`,
 			}},

@@ -15,6 +15,11 @@ const (
 // rangeRows has where pods and services get their addresses.
 func rangeRows() []Field {
 	pods := addressBlock("cluster_ipv4_cidr", "clusterIpv4Cidr", "The pods' addresses, under the name that a cluster with routes uses.", "GKE chooses")
+	pods.Quirks = append(pods.Quirks, OnCreate(func(cluster Message) {
+		if cluster.Has("clusterIpv4Cidr") && !cluster.Has("ipAllocationPolicy") && !cluster.Bool("autopilot.enabled") {
+			cluster.Set(useRoutes, true)
+		}
+	}).Noted("Without `networking_mode` and `ip_allocation_policy`, `cluster_ipv4_cidr` asks for routes, as it does with terraform-provider-google."))
 	return []Field{
 		fixed(Field{
 			Name: "networking_mode", API: useAliases, Type: Caseless, Check: Enum("VPC_NATIVE", "ROUTES"),

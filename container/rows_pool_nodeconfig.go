@@ -60,16 +60,23 @@ func machineRows() []Field {
 				},
 			},
 		}),
-		{
-			Name: "taint_config", API: "taintConfig", Type: Block, Update: "taintConfig",
-			Description: "Which taints GKE adds for the hardware.",
-			Fields: []Field{{
-				Name: "architecture_taint_behavior", API: "architectureTaintBehavior", Type: String, Mode: Required, Default: cty.StringVal("ARM"),
-				Check: Enum("NONE", "ARM"), Spelling: Spelling{Unset: "ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED"},
-				Description: "Whether Arm nodes get the `kubernetes.io/arch` taint.",
-			}},
-		},
+		taintConfig(),
 		gvnic(),
+	}
+}
+
+func taintConfig() Field {
+	// Unlike other enums' zeros, GKE keeps this one, so it is sent.
+	const unspecified = "ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED"
+	taints := func(behavior string) bool { return behavior == "ARM" || behavior == unspecified }
+	return Field{
+		Name: "taint_config", API: "taintConfig", Type: Block, Update: "taintConfig",
+		Description: "Which taints GKE adds for the hardware.",
+		Fields: []Field{{
+			Name: "architecture_taint_behavior", API: "architectureTaintBehavior", Type: String, Mode: Required, Default: cty.StringVal("ARM"),
+			Check: Enum("NONE", "ARM", unspecified), Spelling: Spelling{Same: func(held, written string) bool { return taints(held) && taints(written) }},
+			Description: "Whether Arm nodes get the `kubernetes.io/arch` taint, as they do unless it is `NONE`.",
+		}},
 	}
 }
 

@@ -23,6 +23,23 @@ func TestAnImportTakesAnInputOnlyValueFromGKE(t *testing.T) {
 	}
 }
 
+func TestAnImportShowsABlockThatWasSwitchedOff(t *testing.T) {
+	table := rig.Must(container.NodePool().Patch(container.AddPoolRows("fast_socket", "gvnic")))
+	for name, c := range map[string]struct {
+		held gke.NodeConfig
+		want int
+	}{
+		"fast_socket": {gke.NodeConfig{FastSocket: &gke.FastSocket{}}, 1},
+		"gvnic":       {gke.NodeConfig{}, 0},
+	} {
+		d := data(table)
+		rig.Check(t, flatten.Resource(table, d, &gke.NodePool{Config: &c.held}))
+		if got := d.Get("node_config.0." + name + ".#"); got != c.want {
+			t.Errorf("the state has %v blocks of %s, want %d", got, name, c.want)
+		}
+	}
+}
+
 func TestAnImportAdoptsOnlyAPersonsTaint(t *testing.T) {
 	for _, c := range []struct {
 		key, value, config string

@@ -104,6 +104,7 @@ func TestClusterUpdates(t *testing.T) {
 		{name: "two minor versions at once", steps: steps{newCluster(`"initialClusterVersion": "1.33"`), updateK(`"desiredMasterVersion": "1.35"`)}, refused: "at a time"},
 		{name: "a minor version back", steps: steps{updateC(`"desiredMasterVersion": "1.34"`)}, refused: "below"},
 		{name: "a soak", steps: steps{soak}, holds: holds{"c currentEmulatedVersion": `"1.35"`}},
+		{name: "the end of a soak", steps: steps{soak, updateC(`"desiredEmulatedVersion": "1.36"`)}, holds: holds{"c currentEmulatedVersion": "null"}},
 		{name: "back from a soak", steps: steps{soak, updateC(`"desiredMasterVersion": "1.35"`)}, holds: holds{"c currentEmulatedVersion": "null"}},
 		{name: "a fleet's membership", steps: steps{fleet("a")},
 			holds: holds{"c fleet.membership": `"//gkehub.googleapis.com/projects/123456789012/locations/us-central1/memberships/c"`}},

@@ -135,7 +135,10 @@ func (e *Emulator) updateClusterField(at *call, c *cluster, update object, name 
 	case "desiredMasterVersion":
 		return upgradeControlPlane(c, text, jsontree.At(update, "desiredRollbackSafeUpgrade.controlPlaneSoakDuration") != nil)
 	case "desiredEmulatedVersion":
-		c.body["currentEmulatedVersion"] = text
+		// Upstream's acceptance tests expect none once the upgrade is complete.
+		if c.body["currentEmulatedVersion"] = text; minor(text) == minor(jsontree.Get[string](c.body, "currentMasterVersion")) {
+			delete(c.body, "currentEmulatedVersion")
+		}
 	case "desiredLocations":
 		return e.moveCluster(at, c, jsontree.Get[list](update, name))
 	case "desiredEnterpriseConfig":

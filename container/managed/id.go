@@ -22,6 +22,8 @@ const (
 var idPattern = regexp.MustCompile(`^(?:https://container\.googleapis\.com/v1(?:beta1)?/)?projects/(` + projectPattern +
 	`)/(?:locations|zones)/(` + namePattern + `)/clusters/(` + namePattern + `)(?:/nodePools/(` + namePattern + `))?$`)
 
+var fullID = regexp.MustCompile(`^.*?/(projects/[^/]+/(?:locations|zones)/.+)$`)
+
 // resourceID is the full name of a cluster or, with pool set, of a node pool.
 type resourceID struct{ project, location, cluster, pool string }
 
@@ -85,7 +87,8 @@ func (c Client) importID(text string, isPool bool) (resourceID, error) {
 	if isPool {
 		form = "project/location/cluster/name"
 	}
-	full, parts, want := text, strings.Split(text, "/"), strings.Count(form, "/")+1
+	// Upstream takes anything in front of a full ID.
+	full, parts, want := fullID.ReplaceAllString(text, "$1"), strings.Split(text, "/"), strings.Count(form, "/")+1
 	if len(parts) == want-1 {
 		parts = append([]string{c.Project}, parts...)
 	}

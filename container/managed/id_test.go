@@ -22,6 +22,7 @@ func TestImportIDs(t *testing.T) {
 		{rig.ClusterAddress, "projects/p/zones/" + location + "/clusters/k", ""},
 		{rig.ClusterAddress, "p/" + location + "/k", ""},
 		{rig.ClusterAddress, location + "/k", ""},
+		{rig.ClusterAddress, location + "/" + zone + "/clusters/k", ""},
 		{rig.ClusterAddress, location + "/..", "cannot import"},
 	} {
 		t.Run(c.id, func(t *testing.T) {

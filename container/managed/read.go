@@ -62,8 +62,13 @@ type reading[T Object] struct {
 func (r Resource[T]) store(ctx context.Context, c callback, read reading[T]) error {
 	own := map[string]any{
 		"project": c.id.project, "location": c.id.location, "operation": "",
-		"deletion_policy":           c.protectionOf(c.d).policy,
-		"ignore_node_count_changes": get[bool](c.d, "ignore_node_count_changes"),
+		"deletion_policy": c.protectionOf(c.d).policy,
+	}
+	// The SDK stores an unwritten flag as null or as false, depending on the step.
+	for _, flag := range []string{"ignore_node_count_changes", "skip_node_pool_refresh", removeDefaultPoolAttribute} {
+		if value, exists := c.d.Get(flag).(bool); exists {
+			own[flag] = value
+		}
 	}
 	named := byName(read.pools)
 	if r.isPool() {

@@ -45,6 +45,12 @@ resource "google_container_node_pool" "p" {
   node_config {
     labels = { team = "a" }
     tags   = ["ssh"]
+    fast_socket {
+      enabled = false
+    }
+    taint_config {
+      architecture_taint_behavior = "ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED"
+    }
     kubelet_config {
       cpu_cfs_quota = false
     }

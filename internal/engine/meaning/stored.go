@@ -46,7 +46,7 @@ func (r Reading) scalar() Value {
 	case !r.Listed.Zero() && row.Spelling.Same == nil && row.Spelling.Canonical == nil && row.Same(r.Held, r.Listed):
 		// What was written reads back as written, so that the plan comes true.
 		return r.Listed
-	case row.spellsUnset(r.Listed) && row.IsDefault(r.Held):
+	case row.spellsUnset(r.Listed) && row.IsDefault(r.Held), r.Held.State == Null && r.Listed.Str != "" && row.IsDefault(r.Listed):
 		return r.Listed
 	}
 	return row.Effective(r.Held)
@@ -68,7 +68,7 @@ func (r Reading) showsBlock() bool {
 	switch {
 	case row.HasPresence():
 		return r.Held.State == Known
-	case r.Listed.State == Known, !row.IsDefault(r.Held), slices.ContainsFunc(r.Held.Items, saysSomething):
+	case r.Listed.State == Known, !row.IsDefault(r.Held), slices.ContainsFunc(r.Held.Items, saysSomething), r.First && row.switchedOff(r.Held):
 		return true
 	}
 	// GKE returns {} for many messages that nobody set. An absent block of options with
@@ -77,6 +77,14 @@ func (r Reading) showsBlock() bool {
 	tells := has(func(f *Row) bool { return !f.Default.Zero() }) || !has(func(f *Row) bool { return f.Mode == Optional || f.Mode == Resettable })
 	return row.filledIn() && row.OneOf == "" && !row.ForceNew && !has(func(f *Row) bool { return f.Mode == Required && f.Default.State == Null }) &&
 		(tells || r.Held.State == Known)
+}
+
+// switchedOff reports whether GKE's {} for a block is what writing its Required child leaves,
+// as "enabled = false" does. An import then shows the block, as the create did.
+func (r *Row) switchedOff(held Value) bool {
+	return held.State == Known && (!r.ForceNew || r.Mode == Computed) && slices.ContainsFunc(r.Fields, func(f *Row) bool {
+		return f.Mode == Required && f.Type.Scalar() && (f.Type == Bool || f.Default.State == Known || f.Send == SendEmpty)
+	})
 }
 
 // filledIn reports whether the state can show a value that was not written, from the first read on.
