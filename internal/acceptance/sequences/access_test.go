@@ -44,7 +44,9 @@ func unplannedOpenings(before, after, prior, planned jsontree.Node) (unplanned [
 			unplanned = append(unplanned, o.api)
 		}
 	}
-	if jsontree.At(before, heldNetworks+"enabled") == true && jsontree.At(after, heldNetworks+"enabled") != true {
+	if jsontree.At(before, heldNetworks+"enabled") != true {
+		return unplanned // any list is narrower than none
+	} else if jsontree.At(after, heldNetworks+"enabled") != true {
 		unplanned = append(unplanned, "any address")
 	}
 	blocks := func(n jsontree.Node, list, key string) (found []string) {

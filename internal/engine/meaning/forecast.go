@@ -55,14 +55,14 @@ func (r *Row) Forecast(c Change, fresh bool, around *Surroundings) Value {
 // forecast is told whether the row's request is sent. If it is, the written
 // defaults in it show too, though they alone would be no change.
 func (r *Row) forecast(c Change, fresh, sent bool, around *Surroundings) Value {
-	unknown, unwritten := Value{State: Unknown}, r.Mode == Output || r.Blank(c.Config)
+	unknown, unwritten, overridden := Value{State: Unknown}, r.Mode == Output || r.Blank(c.Config), r.Variant.Settable == Overridden
 	switch {
 	case r.spellsUnset(c.Config) && c.Config.Str != c.Prior.Str && (fresh || sent) && r.Follows == nil && (r.Changed(c) || r.IsDefault(c.Prior)):
 		if !fresh && !r.Changed(c) && around.pending() {
 			return unknown
 		}
 		return c.Config
-	case unwritten && r.follows(c, fresh, sent, around), fresh && r.Variant.Settable == Overridden:
+	case (unwritten || overridden) && r.follows(c, fresh, sent, around), fresh && overridden:
 		return unknown
 	case fresh && r.Blank(c.Planned) && (r.filledIn() || r.Removal.To.State == Unknown || r.HasOwned() && r.Entries.AllIn == ""):
 		return unknown

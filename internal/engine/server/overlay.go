@@ -137,14 +137,8 @@ func (o overlay) entries(row *meaning.Row, t cty.Type, v meaning.Value) cty.Valu
 		return cty.MapValEmpty(t.ElementType())
 	case t.IsMapType():
 		return cty.MapVal(byKey)
-	case t.IsSetType() && len(elements) == 0:
-		return cty.SetValEmpty(t.ElementType())
-	case t.IsSetType():
-		return cty.SetVal(elements)
-	case len(elements) == 0:
-		return cty.ListValEmpty(t.ElementType())
 	default:
-		return cty.ListVal(elements)
+		return sdk.SequenceOf(t, elements)
 	}
 }
 
