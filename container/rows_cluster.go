@@ -9,7 +9,7 @@ func restOfCluster() Field {
 		Fields: slices.Concat(clusterBasicRows(), clusterLabelRows(), accessRows(), clusterNetworkRows(), identityRows(), fleetRows(), addonRows(),
 			telemetryRows(), usageRows(), clusterSecurityRows(), secretRows(), autopilotPolicyRows(), restOfPoolDefaults(), clusterVersionRows(),
 			[]Field{maintenancePolicy()}),
-		Rules: slices.Concat([]Rule{zonesMovePools(), downgradeRule("node_version")}, accessRules(), clusterNetworkRules(), telemetryRules()),
+		Rules: slices.Concat([]Rule{zonesMovePools(), autopilotNeedsChannel(), downgradeRule("node_version")}, accessRules(), clusterNetworkRules(), telemetryRules()),
 		Docs:  Docs{Excused: clusterExcuses()},
 	}
 }

@@ -3,6 +3,7 @@ package container
 import (
 	"errors"
 	"net/netip"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 )
@@ -106,7 +107,7 @@ func privateCluster() Field {
 			},
 			fixed(Field{
 				Name: "master_ipv4_cidr_block", API: "privateClusterConfig.masterIpv4CidrBlock", Type: String,
-				Check: Satisfying(`an address block such as "172.16.0.0/28"`, isAddressBlock),
+				Check: Satisfying(`a /28 such as "172.16.0.0/28"`, func(text string) bool { return isAddressBlock(text) && strings.HasSuffix(text, "/28") }),
 				// The block counts only beside the flag's older name.
 				Quirks: []Quirk{OnCreate(func(cluster Message) {
 					if cluster.Bool(privateNodes) {

@@ -1,6 +1,8 @@
 package container
 
 import (
+	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -62,5 +64,31 @@ func networkPolicy() Field {
 			Quirks: []Quirk{OnlyWith("enabled", cty.True)}, Follows: []string{"enabled"},
 			Description: "What enforces them.",
 		}},
+	}
+}
+
+func policyNeedsAddon() Rule {
+	const enforced, addonOff = "network_policy.enabled", "addons_config.network_policy_config.disabled"
+	return Rule{
+		Description: "Turning `network_policy` on without its add-on, or beside Dataplane V2, gives a warning.",
+		Reads:       []string{enforced, addonOff, "datapath_provider"},
+		AtPlan:      true,
+		Warn:        true,
+		Check: func(v Values) error {
+			addon := v
+			if !v.Written(addonOff) {
+				addon = v.Prior()
+			}
+			switch {
+			case !v.Bool(enforced) || !v.Changed(enforced):
+				return nil
+			case cmp.Or(v.Text("datapath_provider"), v.Prior().Text("datapath_provider")) == "ADVANCED_DATAPATH":
+				return errors.New("GKE may refuse network_policy.enabled = true, since Dataplane V2 enforces network policy by itself")
+			case addon.Bool(addonOff): // a create turns on an add-on that is not written
+				return errors.New("GKE may refuse network_policy.enabled = true without " + addonOff + " = false")
+			default:
+				return nil
+			}
+		},
 	}
 }

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -27,6 +28,7 @@ func maintenancePolicy() Field {
 			{
 				Name: "recurring_window", API: "window.recurringWindow", Type: Block, OneOf: "window",
 				Description: "A window that repeats by a rule.",
+				Rules:       []Rule{endsAfterStart()},
 				Fields: []Field{
 					timestamp("start_time", "window.startTime", Required, "When the first one starts."),
 					timestamp("end_time", "window.endTime", Required, "When the first one ends."),
@@ -99,6 +101,7 @@ func maintenanceExclusion() Field {
 		Name: "maintenance_exclusion", API: "window.maintenanceExclusions", Type: Blocks, Key: []string{"exclusion_name"},
 		Entries: Entries{Order: AsSet}, Check: Between(0, 20),
 		Description: "A time in which upgrades wait.",
+		Rules:       []Rule{endsAfterStart()},
 		Fields: []Field{
 			{Name: "exclusion_name", API: ".", Type: String, Mode: Required, Description: "What it is called."},
 			timestamp("start_time", "startTime", Required, "When it starts."),
@@ -128,6 +131,20 @@ func timestamp(name, api string, mode Mode, description string) Field {
 	return Field{
 		Name: name, API: api, Type: String, Mode: mode, Description: description,
 		Check: Satisfying(`a time such as "2030-01-05T02:00:00Z"`, parses(time.RFC3339)), Spelling: Spelling{Canonical: inUTC(time.RFC3339Nano)},
+	}
+}
+
+func endsAfterStart() Rule {
+	return Rule{
+		Description: "`end_time` must be after `start_time`.",
+		Reads:       []string{"end_time", "start_time"},
+		Check: func(v Values) error {
+			start, startErr := time.Parse(time.RFC3339, v.Text("start_time"))
+			if end, err := time.Parse(time.RFC3339, v.Text("end_time")); err == nil && startErr == nil && !end.After(start) {
+				return fmt.Errorf("end_time (%q) must be after start_time (%q)", v.Text("end_time"), v.Text("start_time"))
+			}
+			return nil
+		},
 	}
 }
 

@@ -16,7 +16,7 @@ func clusterNetworkRows() []Field {
 }
 
 func clusterNetworkRules() []Rule {
-	return []Rule{podBlocksAgree(), subsettingStaysOn()}
+	return []Rule{podBlocksAgree(), subsettingStaysOn(), policyNeedsAddon()}
 }
 
 // vpcLink reads the path in networkConfig, since the cluster's own field has only the name.

@@ -3,6 +3,7 @@ package container
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,6 +54,21 @@ func channelRows() []Field {
 				Check: Enum("ACCELERATED"), Spelling: Spelling{Unset: "PATCH_MODE_UNSPECIFIED"},
 				Description: "Set to get each patch as soon as the channel has it.",
 			}},
+		},
+	}
+}
+
+func autopilotNeedsChannel() Rule {
+	const channel = "release_channel.channel"
+	return Rule{
+		Description: "Autopilot without a release channel gives a warning.",
+		Reads:       []string{channel, "enable_autopilot"},
+		Warn:        true,
+		Check: func(v Values) error {
+			if v.Bool("enable_autopilot") && v.Text(channel) == "UNSPECIFIED" {
+				return errors.New("GKE may refuse " + channel + ` = "UNSPECIFIED", since an Autopilot cluster is always in a channel`)
+			}
+			return nil
 		},
 	}
 }

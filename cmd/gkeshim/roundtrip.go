@@ -121,5 +121,6 @@ func roundTrip(ctx context.Context, args []string, c console) int {
 	if err != nil {
 		return c.fail(exitUsage, fmt.Errorf("no scenario is saved: %w", err))
 	}
+	c.log("Saved %s. In a folder under testdata/scenarios, it runs with: go test ./internal/acceptance -run TestScenarios", *scenario)
 	return code
 }

@@ -28,3 +28,4 @@ nodePools:
       value: gvisor
   name: sandboxed
 selfLink: https://container.googleapis.com/v1/projects/project/zones/us-central1-a/clusters/demo
+zone: us-central1-a

@@ -64,7 +64,7 @@ func effect(n *meaning.Row, v jsontree.Node) string {
 	if !isText && v != nil {
 		text = fmt.Sprint(v)
 	}
-	if text == "" || text == n.Clear || text == "0" && !n.HasPresence() && !n.Type.Text() {
+	if text == "" || text == n.Clear || text == "ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED" || text == "0" && !n.HasPresence() && !n.Type.Text() {
 		if n.Default.State == meaning.Null {
 			return ""
 		}

@@ -49,7 +49,7 @@ func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id str
 		summary := fmt.Sprintf("GKE holds %s = %s, which is not in the configuration", row.Name, row.Format(held))
 		notices = append(notices, Notice{summary, id + ": " + row.Warning})
 	case row.Removal.Guard != "" && c.Prior.Claim == meaning.Pinned && guards(row, held):
-		detail := fmt.Sprintf("%s guards something, so leaving it out does not undo it. To turn it off, write %s.", id, row.Removal.Guard)
+		detail := fmt.Sprintf("%s guards something, so leaving it out does not undo it. To lift the guard, write %s.", id, row.Removal.Guard)
 		notices = append(notices, Notice{row.Name + " is no longer written, and stays as it is", detail})
 	}
 	return notices

@@ -64,7 +64,7 @@ func removal(row container.Row, resource string) string {
 		return "read-only"
 	case row.Guard != "":
 		return "guard"
-	case !row.Undoable, row.ForceNew && resource == "cluster":
+	case !row.Undoable, row.Mode == container.Computed && row.Rows != nil && !slices.ContainsFunc(row.Rows, undoable), row.ForceNew && resource == "cluster":
 		return "stays"
 	case row.ForceNew:
 		return "replaces"
@@ -74,6 +74,8 @@ func removal(row container.Row, resource string) string {
 		return "resets"
 	}
 }
+
+func undoable(row container.Row) bool { return row.Undoable }
 
 // change says what a new value does. For a block, that is what its children's changes do, if they agree.
 func change(row container.Row, resource string) string {

@@ -49,7 +49,7 @@ func kindOf(resource, field string, body, held jsontree.Node) effect.Kind {
 	case field == "nodeNetworkConfig" && jsontree.At(body, field+"."+bandwidth) != nil && tier(body, field) != tier(held, "networkConfig"):
 		return effect.Recreates
 	}
-	if kind, known := tables.ClusterRequestEffect(field); known && !strings.Contains(resource, "/") {
+	if kind, known := tables.ClusterRequestEffect(field, body); known && !strings.Contains(resource, "/") {
 		return kind
 	}
 	for kind, fields := range documented {

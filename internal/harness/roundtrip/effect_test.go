@@ -38,6 +38,8 @@ func TestEffectsOfRequests(t *testing.T) {
 		{"PUT c", port, "[c: may re-create nodes (desiredNodePoolAutoConfigKubeletConfig)]"},
 		{"POST c:setResourceLabels", `{"resourceLabels": {}, "labelFingerprint": "f"}`, "[c: in place (resourceLabels)]"},
 		{"PUT c", `{"update": {"desiredMasterVersion": "1"}}`, "[c: restarts the control plane (desiredMasterVersion)]"},
+		{"PUT c", `{"update": {"desiredAddonsConfig": {"httpLoadBalancing": {}}}}`, "[c: in place (desiredAddonsConfig)]"},
+		{"PUT c", `{"update": {"desiredAddonsConfig": {"dnsCacheConfig": {}}}}`, "[c: re-creates nodes (desiredAddonsConfig)]"},
 		{"PUT c", `{"update": {"desiredNovelty": 1}}`, "[c: may re-create nodes (desiredNovelty)]"},
 		{"DELETE c", `null`, "[c: deletes the cluster and all its pools]"},
 		{"DELETE c/nodePools/default-pool", `null`, "[]"},

@@ -31,7 +31,7 @@ type Step struct {
 	Plan      []Change  `json:"plan"`
 	Requests  []Request `json:"requests"`
 	Effects   []Effect  `json:"effects"`
-	// Held is keyed by "CLUSTER" or "CLUSTER/POOL".
+	// Held has what inspect.Covered picks and what the step changed, by "CLUSTER" or "CLUSTER/POOL".
 	Held map[string]jsontree.Object `json:"held"`
 	// Defaults and Kept split the state's unwritten values, by address and path,
 	// into those that GKE chose and those that an earlier step wrote.

@@ -128,7 +128,7 @@ func (r *run) step(ctx context.Context, version Version, step *Step, phase func(
 	before := inspect.Held(r.gke.Emulator)
 	err = r.workspace.Apply(ctx, plan)
 	step.Warnings = append(step.Warnings, plan.Warnings...)
-	r.observe(step, plan)
+	r.observe(step, plan, before)
 	step.Effects, step.hadNodes = append(Effects(before, plan.Changes, step.Requests), r.unrunEffects(plan)...), len(before) > 0
 	slices.SortFunc(step.Effects, worseFirst)
 	if err != nil {
@@ -169,11 +169,15 @@ func differences(before, after jsontree.Node) []inspect.Difference {
 	return slices.CompactFunc(list, func(a, b inspect.Difference) bool { return a.Path == b.Path })
 }
 
-func (r *run) observe(step *Step, plan *driver.Plan) {
+func (r *run) observe(step *Step, plan *driver.Plan, before map[string]jsontree.Node) {
 	step.Requests = TakeRequests(r.gke.Emulator)
 	for resource, held := range inspect.Held(r.gke.Emulator) {
-		if covered := inspect.Covered(resource, held); len(covered) > 0 || strings.Contains(resource, "/") {
-			step.Held[resource] = covered
+		shown := inspect.Covered(resource, held)
+		if before[resource] != nil {
+			addChanged(shown, before[resource], held)
+		}
+		if len(shown) > 0 || strings.Contains(resource, "/") {
+			step.Held[resource] = shown
 		}
 	}
 	for _, c := range plan.Changes {

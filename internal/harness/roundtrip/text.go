@@ -59,7 +59,7 @@ func (s Step) write(out *strings.Builder, defaults bool) {
 	section("Plan", planLines(s.Plan), "no changes")
 	section("Requests", requestLines(s.Requests), "none")
 	section("Warnings", strings.FieldsFunc(strings.Join(s.Warnings, "\n"), func(r rune) bool { return r == '\n' }), "")
-	section("GKE holds", grouped(s.Held, func(held jsontree.Object) map[string]string { return jsontree.Leaves(held) }), "")
+	section("GKE holds, among the rest", grouped(s.Held, func(held jsontree.Object) map[string]string { return jsontree.Leaves(held) }), "")
 	section("In state as effective_taints", taintLines(s.EffectiveTaints), "")
 	section("In state from an earlier step, no longer written", grouped(s.Kept, Values.leaves), "")
 	if lines := grouped(s.Defaults, Values.leaves); defaults {

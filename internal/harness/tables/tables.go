@@ -7,6 +7,7 @@ import (
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/harness/effect"
+	"github.com/gkeshim/gkeshim/internal/harness/jsontree"
 	"github.com/gkeshim/gkeshim/internal/provider"
 )
 
@@ -50,7 +51,7 @@ func Effect(row *meaning.Row) effect.Kind {
 }
 
 // ClusterRequestEffect says the worst that a field of a request for a cluster can do, going by the rows that it takes.
-func ClusterRequestEffect(field string) (worst effect.Kind, known bool) {
+func ClusterRequestEffect(field string, request jsontree.Node) (worst effect.Kind, known bool) {
 	table, err := Of(provider.ClusterType)
 	if err != nil {
 		return "", false
@@ -58,7 +59,7 @@ func ClusterRequestEffect(field string) (worst effect.Kind, known bool) {
 	var visit func(row *meaning.Row, taken bool)
 	visit = func(row *meaning.Row, taken bool) {
 		if first, _, _ := strings.Cut(row.Update, "."); row.Update != "" {
-			taken = first == field
+			taken = first == field && jsontree.At(request, row.Update) != nil
 		}
 		if kind := Effect(row); taken && kind != effect.Unknown && (!known || effect.Compare(kind, worst) < 0) {
 			worst, known = kind, true
