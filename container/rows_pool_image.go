@@ -21,7 +21,8 @@ func imageRows() []Field {
 			Name: "node_image_config", API: "nodeImageConfig", Type: Block, Mode: Computed, Update: ".", Request: withImage, Effect: RecreatesNodes,
 			Removal: Stays(),
 			Quirks: []Quirk{
-				OnCreate(createCustomImage).Noted("An `image` without an `image_type` is sent with the type `" + customImage + "`."),
+				OnCreate(createCustomImage).Noted("An `image` without an `image_type` is sent with the type `" + customImage + "`. " +
+					"A new pool of another type leaves one of GKE's own images for GKE to pick."),
 				OnUpdate(updateCustomImage),
 			},
 			Description: "The exact image that the nodes boot. Unless it is written, GKE picks one for the version.",
@@ -82,8 +83,13 @@ func customImageRule() Rule {
 }
 
 func createCustomImage(config Message) {
-	if config.Has("nodeImageConfig") && !config.Has("imageType") {
+	switch {
+	case !config.Has("nodeImageConfig"):
+	case !config.Has("imageType"):
 		config.Set("imageType", customImage)
+	case !isCustom(config.Text("imageType")) && config.Text("nodeImageConfig.imageProject") == "gke-node-images":
+		// A configuration that was made from a state must be able to make the pool again.
+		config.Delete("nodeImageConfig")
 	}
 }
 

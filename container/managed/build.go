@@ -68,7 +68,7 @@ func (r Resource[T]) attributes(table *topology.Resource) attributes {
 		return nodePoolAttributes()
 	}
 	all := clusterAttributes(table.PoolsSection() != nil)
-	if table.Top.Row.Index(ownLabels) >= 0 {
+	if r.hasLabels() {
 		all[managedLabels] = managedLabelsAttribute()
 	}
 	return all
@@ -184,5 +184,8 @@ func (r Resource[T]) planDefaults(_ context.Context, d *schema.ResourceDiff, met
 	if r.isPool() {
 		return err
 	}
-	return errors.Join(err, client.checkOwnZone(d), client.planLabels(d))
+	if r.hasLabels() {
+		err = errors.Join(err, client.planLabels(d))
+	}
+	return errors.Join(err, client.checkOwnZone(d))
 }

@@ -91,7 +91,7 @@ func (r Resource[T]) post(ctx context.Context, c callback, object *T) error {
 	call := calls.CreateCluster
 	if r.isPool() {
 		call = calls.CreateNodePool
-	} else if hasLabels(c.d) {
+	} else if c.hasLabels {
 		*labelsOf(object) = c.withDefaultLabels(*labelsOf(object))
 	}
 	encoded, err := wire.Encode(wire.ObjectOf(object))

@@ -53,7 +53,7 @@ func (r Resource[T]) show(ctx context.Context, d *schema.ResourceData, meta any)
 	}
 	d.SetId(c.id.String())
 	counts, diags := c.readCounts(ctx, heldPools(held))
-	if err = r.store(ctx, c, reading[T]{held: held, counts: counts, dataSource: true}); err == nil && hasLabels(d) {
+	if err = r.store(ctx, c, reading[T]{held: held, counts: counts, dataSource: true}); err == nil && c.hasLabels {
 		// Upstream's data source has every label under each of the names.
 		err = errors.Join(d.Set(ownLabels, *labelsOf(held)), d.Set(managedLabels, *labelsOf(held)))
 	}

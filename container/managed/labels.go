@@ -11,6 +11,7 @@ import (
 	beta "google.golang.org/api/container/v1beta1"
 
 	"github.com/gkeshim/gkeshim/internal/engine/calls"
+	"github.com/gkeshim/gkeshim/internal/engine/topology"
 )
 
 // This file adds a provider's default labels to those that the row resource_labels has.
@@ -37,7 +38,11 @@ type changer interface {
 	GetChange(key string) (before, after any)
 }
 
-func hasLabels(d getter) bool { return d.Get(managedLabels) != nil }
+// hasLabels is false for a provider that keeps its own code for labels, whatever its attributes are called.
+func (r Resource[T]) hasLabels() bool {
+	table, err := topology.Of(r.Table)
+	return err == nil && !r.isPool() && table.Top.Row.Index(ownLabels) >= 0
+}
 
 // labelChange returns a map attribute as the state and the plan have it.
 func labelChange(d changer, name string) (before, after labels) {
@@ -66,9 +71,6 @@ func (c Client) wantedLabels(d changer) labels {
 }
 
 func (c Client) planLabels(d *schema.ResourceDiff) error {
-	if !hasLabels(d) {
-		return nil
-	}
 	if !attribute(d.GetRawConfig(), ownLabels).IsWhollyKnown() {
 		return d.SetNewComputed(managedLabels)
 	}
@@ -134,7 +136,7 @@ var errStaleLabels = errors.New("the labels were changed by someone else meanwhi
 
 // updateDefaultLabels sends the changes to the default labels that no request of the row's has carried.
 func (c callback) updateDefaultLabels(ctx context.Context) error {
-	if stored, _ := labelChange(c.d, managedLabels); !hasLabels(c.d) || maps.Equal(stored, c.wantedLabels(c.d)) {
+	if stored, _ := labelChange(c.d, managedLabels); !c.hasLabels || maps.Equal(stored, c.wantedLabels(c.d)) {
 		return nil
 	}
 	read := func() (*gke.Cluster, error) { return calls.Get[gke.Cluster](ctx, c.gke, c.id.String()) }

@@ -76,7 +76,7 @@ func (r Resource[T]) store(ctx context.Context, c callback, read reading[T]) err
 		own["cluster"] = cmp.Or(get[string](c.d, "cluster"), c.id.cluster)
 	} else {
 		own["name"], own["initial_node_count"] = c.id.cluster, cmp.Or(get[int](c.d, "initial_node_count"), initialCount(read.held))
-		if hasLabels(c.d) {
+		if c.hasLabels {
 			own[managedLabels] = c.storedLabels(*labelsOf(read.held))
 		}
 		if c.d.Get("node_pool.#") != nil {

@@ -37,6 +37,8 @@ type callback struct {
 	connection
 	d    *schema.ResourceData
 	meta any
+	// hasLabels is Resource.hasLabels.
+	hasLabels bool
 }
 
 // openNew is for a resource that has no ID yet.
@@ -46,7 +48,7 @@ func (r Resource[T]) openNew(d *schema.ResourceData, meta any) (callback, error)
 		cluster, pool = get[string](d, "cluster"), cmp.Or(cluster, sdk.NewPoolName(get[string](d, "name_prefix")))
 	}
 	id, err := client.newID(d, cluster, pool)
-	return callback{client.connect(r.version(), id), d, meta}, err
+	return callback{client.connect(r.version(), id), d, meta, r.hasLabels()}, err
 }
 
 // existing adapts a method to the SDK's callbacks, for a resource that has an ID.
@@ -57,7 +59,7 @@ func (r Resource[T]) existing(f func(context.Context, callback) diag.Diagnostics
 			d.Partial(true)
 			return diag.FromErr(err)
 		}
-		return f(ctx, callback{r.Client(meta).connect(r.version(), id), d, meta})
+		return f(ctx, callback{r.Client(meta).connect(r.version(), id), d, meta, r.hasLabels()})
 	}
 }
 

@@ -52,7 +52,7 @@ func (c callback) send(ctx context.Context, request expand.Request, pools map[st
 	switch pool, stays := pools[request.Pool]; {
 	case request.Call == expand.CreateNodePool && pool.count.Written:
 		request, err = expand.Amend(request, func(body *beta.CreateNodePoolRequest) { body.NodePool.InitialNodeCount = int64(pool.count.New) })
-	case request.Call == expand.SetResourceLabels && hasLabels(c.d):
+	case request.Call == expand.SetResourceLabels && c.hasLabels:
 		request.Body, err = c.amendLabels(request.Body)
 	case request.Call == expand.DeleteNodePool && !stays:
 		before, _ := c.d.GetChange("deletion_policy")

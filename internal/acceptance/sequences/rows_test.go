@@ -61,7 +61,10 @@ func within(path, block string) bool {
 	return strings.HasPrefix(path, block) && (len(path) == len(block) || path[len(block)] == '.')
 }
 
-func isRequired(row *meaning.Row) bool { return row.Mode == meaning.Required }
+// isRequired takes in a sandbox's type, since its other name is never drawn.
+func isRequired(row *meaning.Row) bool {
+	return row.Mode == meaning.Required || row.Name == "type" && strings.Contains(row.Allowed(), "GVISOR")
+}
 
 // group is a set of leaves that constrain each other, and so change together.
 type group []leaf

@@ -48,13 +48,15 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		// No callback has written a record: the provider failed first, or has tables of single blocks.
 		next = c.nextRecord(reader, record, finished)
 	}
+	reread := next.Reread || !finished && sdk.IsObject(prior) && c.table() != nil
+	next.Reread = false
 	interrupted := !finished && sdk.IsObject(prior) && next.Failures > record.Failures
 	if interrupted {
 		state = c.rolledBack(state, prior, aligned, planned, next)
 	}
 	resp.NewState, resp.Private = c.encode(c.settled(state, next, planned)), withRecord(resp.Private, next)
-	if !finished && sdk.IsObject(prior) && c.table() != nil {
-		s.readAfterFailure(ctx, req, resp)
+	if reread {
+		s.readAgain(ctx, req, resp)
 	}
 	resp.Diagnostics = append(resp.Diagnostics, failure(c.err)...)
 	return resp, nil
@@ -123,9 +125,9 @@ func (c *call) rolledBack(state, prior, aligned, planned cty.Value, record topol
 	return with(state, topology.PoolsAttribute, cty.ListVal(pools))
 }
 
-// readAfterFailure brings the state of a failed update up to what GKE holds, so that the next
-// plan is true even without a refresh. If that fails too, the state stays as it was before.
-func (s *Server) readAfterFailure(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest, resp *tfprotov5.ApplyResourceChangeResponse) {
+// readAgain brings the state of an update up to what GKE holds, so that the next
+// plan is true even without a refresh. If that fails, the state stays as it is.
+func (s *Server) readAgain(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest, resp *tfprotov5.ApplyResourceChangeResponse) {
 	read, err := s.ReadResource(ctx, &tfprotov5.ReadResourceRequest{
 		TypeName: req.TypeName, CurrentState: resp.NewState, Private: resp.Private, ProviderMeta: req.ProviderMeta, CurrentIdentity: resp.NewIdentity,
 	})

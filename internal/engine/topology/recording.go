@@ -198,6 +198,10 @@ func (r *Recorder) observe(row *meaning.Row, held meaning.Value, c meaning.Chang
 	if r.in.Applying && row.Type != meaning.Block && c.Prior.Claim == meaning.Declared && c.Planned.State != meaning.Unknown {
 		took = took || row.Changed(c) && row.Same(c.Prior, held)
 	}
+	if r.in.Applying && !r.in.Creating && row.Entries.Order == meaning.AsSet && !row.Changed(c) {
+		// Under ignore_changes, Terraform plans a moved pool with its neighbour's set.
+		r.Next.Reread = r.Next.Reread || !row.Same(c.Prior, held) || len(r.in.Moved) > 0
+	}
 	if hidesAbsence(row) {
 		r.Next.Absent.set(id, held.State == meaning.Null && !r.assumesZero(row, c, id))
 	}
