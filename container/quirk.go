@@ -156,6 +156,18 @@ func StaysBeside(paths ...string) Quirk {
 	return quirk("", func(row *meaning.Row) { row.Removal.Unless = paths })
 }
 
+// RemovedWithBlock is for a row that cannot change, in a Computed block. Removing
+// the block then replaces the pool too, where it would otherwise keep the row.
+func RemovedWithBlock() Quirk {
+	return quirk("", func(row *meaning.Row) { row.Removal.WithBlock = true })
+}
+
+// Shown gives the state a block's effective values even while nobody has written it, as
+// a Computed one has. With [OnlyWith], that goes only for as long as its condition holds.
+func Shown() Quirk {
+	return quirk("", func(row *meaning.Row) { row.Shown = true })
+}
+
 // Inexact picks the values for which GKE will hold more than is written, as it does
 // for the version "1.33". A plan that sends one shows it as unknown.
 func Inexact(picks func(written string) bool) Quirk {

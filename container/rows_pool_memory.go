@@ -53,7 +53,7 @@ func swapConfig() Field {
 		Fields: []Field{
 			{Name: "enabled", API: "enabled", Type: Bool, Send: SendZero, Default: cty.False, Description: "Whether the nodes swap."},
 			{
-				Name: "encryption_config", API: "encryptionConfig", Type: Block, Quirks: whileOn,
+				Name: "encryption_config", API: "encryptionConfig", Type: Block, Quirks: append([]Quirk{Shown()}, whileOn...), Follows: []string{"enabled"},
 				Description: "Encryption of the swap space.",
 				Fields:      []Field{{Name: "disabled", API: "disabled", Type: Bool, Send: SendZero, Default: cty.False, Description: "Whether it is left unencrypted."}},
 			},

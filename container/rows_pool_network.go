@@ -78,6 +78,7 @@ func networkConfig() Field {
 			unrepeated(Field{
 				Name: "additional_node_network_configs", API: "additionalNodeNetworkConfigs", Type: Blocks, Mode: Resettable, Entries: Entries{Order: InOrder},
 				Follows:     []string{"accelerator_network_profile"},
+				Quirks:      []Quirk{RemovedWithBlock().Noted("Removing the block removes a written `additional_node_network_configs` too, as with terraform-provider-google.")},
 				Description: "One more network interface on each node.",
 				Docs:        Docs{Excused: map[string]string{"stackType": betaOnly}},
 				Fields:      []Field{link("network", "network", "Its VPC network."), link("subnetwork", "subnetwork", "Its subnetwork.")},

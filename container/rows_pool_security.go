@@ -90,7 +90,10 @@ func securityRows() []Field {
 
 // switchesConfidentialType is the change that GKE makes only by way of nodes that are not confidential.
 func switchesConfidentialType(v Values) bool {
-	return v.Bool("enabled") && v.Prior().Bool("enabled") && v.Changed("confidential_instance_type")
+	// A written type makes the nodes confidential even beside enabled = false.
+	const kind = "confidential_instance_type"
+	stayOn := v.Bool("enabled") && v.Prior().Bool("enabled")
+	return v.Changed(kind) && (stayOn || v.Written(kind) && v.Prior().Written(kind) && !v.Changed("enabled"))
 }
 
 // poolShielding stays when the whole block is removed, since GKE fills one in.

@@ -117,7 +117,7 @@ func (r *Row) forecastFields(c Change, fresh, sent bool, around *Surroundings) V
 	items := make([]Value, len(r.Fields))
 	for i, f := range r.Fields {
 		switch child := c.At(i); {
-		case !r.Displaced(i, c.Planned) || !r.HasRival(i, c.Config):
+		case !r.Displaced(i, c.Planned) || !r.HasRival(i, c.Config), f.Variant.Settable == Overridden:
 			// A member of a one-of has had no value of its own while a rival was set.
 			freed := r.rival(i, c.Prior, (*Row).IsSet) && !r.rival(i, c.Planned, (*Row).IsSet)
 			if freed && f.Blank(child.Config) {

@@ -47,7 +47,7 @@ func (r *Row) ProposeFields(config, prior Value) Value {
 	}
 	items := make([]Value, len(r.Fields))
 	for i, f := range r.Fields {
-		if !r.Displaced(i, config) {
+		if !r.Displaced(i, config) || f.Variant.Settable == Overridden {
 			items[i] = f.Propose(config.At(i), prior.At(i))
 		}
 	}

@@ -23,6 +23,7 @@ type Removal struct {
 	Guard      string
 	To         Value
 	By, Unless []string
+	WithBlock  bool
 }
 
 // Blank reports whether a configuration says nothing of a row. That takes in
@@ -78,7 +79,7 @@ func (r *Row) empties(config Value) bool {
 // Undo returns what a removed row is to become. That is unknown where GKE chooses.
 func (r *Row) Undo(prior Value) Value { return r.undo(prior, true) }
 
-// undo is told whether it may ask for a replacement. Removing a Computed block never does.
+// undo is told whether it may ask for a replacement. Removing a Computed block does so only for Removal.WithBlock.
 func (r *Row) undo(prior Value, mayReplace bool) Value {
 	switch {
 	case r.Type == Block:
@@ -108,7 +109,7 @@ func (r *Row) undoBlock(prior Value, mayReplace bool) Value {
 	for i, f := range r.Fields {
 		// A Computed child that cannot be removed by itself still goes with its block.
 		goes := r.Mode != Computed && f.Mode == Computed && !f.ForceNew && items[i].Claim != Undeclared
-		if goes || f.removes(Value{}, items[i]) && (mayReplace || !f.ForceNew) {
+		if goes || f.removes(Value{}, items[i]) && (mayReplace || !f.ForceNew || f.Removal.WithBlock) {
 			items[i] = f.undo(items[i], mayReplace)
 		}
 	}

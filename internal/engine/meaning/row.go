@@ -90,6 +90,7 @@ type Row struct {
 	Update   string
 	ForceNew bool
 	Literal  bool
+	Shown    bool
 	Fields   []*Row
 	Key      []int
 	Rules    []Rule

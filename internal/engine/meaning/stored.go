@@ -76,7 +76,7 @@ func (r Reading) showsBlock() bool {
 	has := func(test func(*Row) bool) bool { return slices.ContainsFunc(row.Fields, test) }
 	tells := has(func(f *Row) bool { return !f.Default.Zero() }) || !has(func(f *Row) bool { return f.Mode == Optional || f.Mode == Resettable })
 	return row.filledIn() && row.OneOf == "" && !row.ForceNew && !has(func(f *Row) bool { return f.Mode == Required && f.Default.State == Null }) &&
-		(tells || r.Held.State == Known)
+		(tells || row.Shown || r.Held.State == Known)
 }
 
 // switchedOff reports whether GKE's {} for a block is what writing its Required child leaves,
@@ -89,7 +89,7 @@ func (r *Row) switchedOff(held Value) bool {
 
 // filledIn reports whether the state can show a value that was not written, from the first read on.
 func (r *Row) filledIn() bool {
-	return r.Mode == Computed || r.Mode == Output || r.Literal && slices.ContainsFunc(r.Fields, func(f *Row) bool { return !f.Default.Zero() })
+	return r.Mode == Computed || r.Mode == Output || r.Shown || r.Literal && slices.ContainsFunc(r.Fields, func(f *Row) bool { return !f.Default.Zero() })
 }
 
 func saysSomething(v Value) bool {
@@ -99,8 +99,9 @@ func saysSomething(v Value) bool {
 func (r Reading) fields() Value {
 	items := make([]Value, len(r.Row.Fields))
 	for i := range items {
-		if !r.Row.Displaced(i, r.Held) {
-			items[i] = r.child(i).Stored()
+		child := r.child(i)
+		if !r.Row.Displaced(i, r.Held) && (!child.Row.Shown || r.Row.Admits(i, r.Held) || child.Held.State == Known) {
+			items[i] = child.Stored()
 		}
 	}
 	return Group(items)

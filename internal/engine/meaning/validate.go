@@ -139,7 +139,7 @@ func (v *Validator) checkValue(s Scope, path string) {
 // GKE has there anyway is no change.
 func (v *Validator) checkSettable(s Scope, creating bool, path string) {
 	r := s.Row
-	if v.Stage != Planning || r.Variant.Settable == Always || !s.Config.WhollyKnown() || !s.Changed() {
+	if v.Stage != Planning || r.Variant.Settable == Always || r.Variant.Settable == Overridden || !s.Config.WhollyKnown() || !s.Changed() {
 		return
 	}
 	if creating && (r.Variant.Settable == AtCreation || r.Ignores(s.Config) || r.IsDefault(s.Config)) {

@@ -32,6 +32,9 @@ func (c *call) align(prior cty.Value, blocks []topology.PoolKey, record topology
 	}
 	// A state without a status tells it by its list of pools, which is about to have gaps.
 	status := topology.ReadDefaultPoolStatus(func(path string) (string, bool) { return text(prior, path), true })
+	if status == "" && len(pools) > 0 && slices.Contains(positions, -1) {
+		status = topology.DefaultPoolPresent
+	}
 	prior = with(prior, topology.DefaultPoolAttribute, cty.StringVal(string(status)))
 	var aligned []cty.Value
 	for _, j := range positions {
