@@ -23,8 +23,8 @@ func arguments() map[string]*schema.Schema {
 	}
 	all := map[string]*schema.Schema{
 		"project": text("The project of resources that name none.", "GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"),
-		"zone":    text("The location of resources that name none.", "GOOGLE_ZONE", "GCLOUD_ZONE", "CLOUDSDK_COMPUTE_ZONE"),
-		"region":  text("Their location if there is no zone.", "GOOGLE_REGION", "GCLOUD_REGION", "CLOUDSDK_COMPUTE_REGION"),
+		"zone":    text("The location of resources that name none, if there is no region.", "GOOGLE_ZONE", "GCLOUD_ZONE", "CLOUDSDK_COMPUTE_ZONE"),
+		"region":  text("The location of resources that name none.", "GOOGLE_REGION", "GCLOUD_REGION", "CLOUDSDK_COMPUTE_REGION"),
 
 		"access_token":    text("An OAuth token. Without one, Application Default Credentials are used.", "GOOGLE_OAUTH_ACCESS_TOKEN"),
 		"billing_project": text("The project that pays for calls under user_project_override.", "GOOGLE_BILLING_PROJECT"),
@@ -64,7 +64,7 @@ func configure(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnosti
 		Endpoint:        get[string](d, "container_custom_endpoint"),
 		ComputeEndpoint: get[string](d, "compute_custom_endpoint"),
 		Project:         get[string](d, "project"),
-		Location:        cmp.Or(get[string](d, "zone"), get[string](d, "region")),
+		Location:        cmp.Or(get[string](d, "region"), get[string](d, "zone")),
 		DeletionPolicy:  get[string](d, "deletion_policy"),
 		KeepOnRemoval:   !get[bool](d, "reset_on_removal"),
 	}

@@ -47,7 +47,7 @@ func TestArguments(t *testing.T) {
 		arguments                arguments
 		location, billed, policy string
 	}{
-		"zone":     {arguments{"zone": zone, "region": region, "billing_project": payer}, "us-east1-b", "", "DELETE"},
+		"both":     {arguments{"zone": zone, "region": region, "billing_project": payer}, "europe-west1", "", "DELETE"},
 		"region":   {arguments{"region": region, "user_project_override": cty.True}, "europe-west1", "p", "DELETE"},
 		"the rest": {arguments{"zone": zone, "user_project_override": cty.True, "billing_project": payer, "deletion_policy": cty.StringVal("PREVENT")}, "us-east1-b", "payer", "PREVENT"},
 	} {

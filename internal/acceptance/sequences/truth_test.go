@@ -73,12 +73,25 @@ func (s *sequence) checkCameTrue(a *attempt) {
 			block := jsontree.Get[jsontree.Object](s.at(u, planned), strings.TrimSuffix(strings.TrimSuffix(l.statePath(), l.Name), "."))
 			if block != nil && u.ignored[l.path] && (s.moved(u, a) || l.Follows != nil) {
 				block[l.Name] = inspect.Unknown
+				// The defaults that are spelt out beside it show only if its request is sent.
+				for name := range block {
+					if s.moved(u, a) && u.spellsDefaults(meaning.Join(l.parent().path, name)) {
+						block[name] = inspect.Unknown
+					}
+				}
 			}
 		}
 	}
 	if broken := brokenPromises("", planned, state); broken != nil {
 		s.t.Fatalf("rule 3: the plan was not true: %q", broken)
 	}
+}
+
+// spellsDefaults reports whether something is written at or below a path, and all of it is a default.
+func (u *unit) spellsDefaults(path string) bool {
+	return u.writes(path) && !slices.ContainsFunc(u.leaves, func(l leaf) bool {
+		return within(l.path, path) && effect(l.Row, toAPI(l.Row, u.written[l.path])) != effect(l.Row, nil)
+	})
 }
 
 // brokenPromises compares a plan with a state. The SDK does not keep null, zero and empty apart.

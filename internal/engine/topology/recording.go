@@ -3,6 +3,7 @@ package topology
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
@@ -146,6 +147,11 @@ func (in *Intent) NewRecorder(importing bool) *Recorder {
 	if in.Applying {
 		r.Next = in.Applied()
 		r.Next.Attempted = IDs{}
+		if in.writesDefaultPool() {
+			// What that block has sent must not count for the cluster's node_config.
+			r.attempted = maps.Clone(r.attempted)
+			maps.DeleteFunc(r.attempted, func(id string, _ bool) bool { return strings.HasPrefix(id, NodeConfigAttribute) })
+		}
 	} else if importing {
 		r.Next = Record{Began: Imported}.Clone()
 	}
