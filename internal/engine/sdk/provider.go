@@ -105,6 +105,10 @@ func (r *Reader) ByName(attribute string, creating bool) []PoolValue {
 			positions[name] = i
 		}
 	}
+	var moved topology.IDs
+	if r.host == Wrapped {
+		moved = r.message().Told.Moved
+	}
 	values := make([]PoolValue, planned)
 	for i := range values {
 		v := &values[i]
@@ -114,10 +118,11 @@ func (r *Reader) ByName(attribute string, creating bool) []PoolValue {
 			v.Old, _ = r.d.GetChange(at(was, attribute))
 		}
 		// The plan at the position of a pool that is new or has moved may be its neighbour's.
+		shown := r.PlannedValue(at(i, attribute))
 		switch v.New, v.Written = r.WrittenValue(at(i, attribute), creating); {
-		case existed && was == i:
-			v.New = r.PlannedValue(at(i, attribute))
-		case !v.Written:
+		case existed && was == i && !moved[v.Pool]:
+			v.New = shown
+		case !v.Written, moved[v.Pool] && !reflect.DeepEqual(v.New, shown): // the second is under ignore_changes
 			v.New = v.Old
 		}
 	}
