@@ -92,7 +92,9 @@ func (u upstream) explained(config string) explain.Report {
 func TestUpstreamDoesWhatExplainSaysAndItsLogReplays(t *testing.T) {
 	for _, version := range []string{"4.42.0", "4.81.0", "7.33.0"} {
 		t.Run(version, func(t *testing.T) {
-			u := newUpstream(t, version)
+			// Beside kubelet defaults, 4.81.0 sends an empty update, which GKE refuses (its issue 15848).
+			u := newUpstream(t, version, containertest.BareKubelet)
+			rig.Check(t, u.GKE.Set("c", "location", `"us-central1-a"`)) // as any real cluster has
 			before, after := edits(version)
 			u.write("main.tf", before)
 			u.env = []string{"TF_LOG=DEBUG", "TF_LOG_PATH=" + filepath.Join(u.dir, "log")}
@@ -102,7 +104,8 @@ func TestUpstreamDoesWhatExplainSaysAndItsLogReplays(t *testing.T) {
 			u.terraform("apply", "plan")
 
 			recording := rig.Must(logs.Read(rig.Must(os.ReadFile(filepath.Join(u.dir, "log")))))
-			otherwise, asRun := rig.Must(recording.Compare(t.Context())), rig.Must(recording.Compare(t.Context(), containertest.BarePools))
+			otherwise := rig.Must(recording.Compare(t.Context(), containertest.BareKubelet))
+			asRun := rig.Must(recording.Compare(t.Context(), containertest.BareKubelet, containertest.BarePools))
 			if version == "7.33.0" {
 				otherwise, asRun = asRun, otherwise
 			}

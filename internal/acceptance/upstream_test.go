@@ -31,14 +31,13 @@ type upstream struct {
 	env []string
 }
 
-func newUpstream(t *testing.T, version string) upstream {
+func newUpstream(t *testing.T, version string, dialects ...containertest.Dialect) upstream {
 	t.Helper()
 	root := os.Getenv("GKESHIM_UPSTREAM")
 	if root == "" {
 		t.Skip("GKESHIM_UPSTREAM does not name a folder of terraform-provider-google releases; see docs/testing.md")
 	}
 	t.Parallel()
-	var dialects []containertest.Dialect
 	if strings.HasPrefix(version, "4.") {
 		// These releases predate GKE's own resource labels, and plan to remove them forever.
 		dialects = append(dialects, containertest.BarePools)
@@ -155,6 +154,7 @@ func TestNamesAndTypesAreUpstreams(t *testing.T) {
 		rig.Check(t, rig.Must(table.Patch(container.AddPoolRows(), container.Upstream("7.33.0"))).Install(r))
 		// The library's record is not upstream's.
 		ours := maps.Clone(r.SchemaMap())
+		delete(ours, topology.RecordAttribute)
 		delete(ours, topology.UndeclaredAttribute)
 		delete(ours, topology.DefaultPoolAttribute)
 		compareSchemas(t, resource, &schema.Resource{Schema: ours}, jsontree.At(theirs, resource+".block"))

@@ -27,12 +27,29 @@ func TestMain(m *testing.M) { rig.Main(m) }
 func TestPulumi(t *testing.T) {
 	for name, refreshes := range map[string]bool{"up": false, "up --refresh": true} {
 		t.Run(name, func(t *testing.T) {
+			var except []string
+			if refreshes {
+				except = []string{"a removed false is reset"} // see TestARefreshTurnsAValueIntoTheDefault
+			}
 			suite.Run(t, func(t *testing.T, resourceType, endpoint string) suite.Bridge {
 				e := open(t, resourceType, endpoint)
 				e.refreshes = refreshes
 				return e
-			})
+			}, except...)
 		})
+	}
+}
+
+// A refresh drops Pulumi's note of which inputs were defaults. It then fills in the old value
+// of any removed attribute that has a Default in the schema, so the provider sees it as written.
+func TestARefreshTurnsAValueIntoTheDefault(t *testing.T) {
+	pool := open(t, provider.NodePoolType, rig.New(t).GKE.Endpoint)
+	pool.refreshes = true
+	for _, body := range []string{"auto_upgrade = false", ""} {
+		rig.Check(t, suite.Converge(t, pool, rig.Pool(rig.Block("management", "auto_repair = true\n"+body))))
+	}
+	if got := jsontree.At(pool.inputs.AsMap(), "management.autoUpgrade"); got != false {
+		t.Errorf("Pulumi passes %v for the removed attribute; if that is true, the suite needs no exception", got)
 	}
 }
 

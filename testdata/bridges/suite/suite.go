@@ -4,7 +4,9 @@ package suite
 
 import (
 	"encoding/json"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,10 +54,13 @@ type step struct {
 	recreates bool
 }
 
-// Run runs every case. Beyond what a step asks for, the bridge must converge,
-// and must send the requests that Terraform's protocol leads to.
-func Run(t *testing.T, open Open) {
+// Run runs every case but those of the given names. Beyond what a step asks for, the
+// bridge must converge, and must send the requests that Terraform's protocol leads to.
+func Run(t *testing.T, open Open, except ...string) {
 	for _, c := range cases() {
+		if slices.Contains(except, path.Base(c.name)) {
+			continue
+		}
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			bridged, terraform := rig.New(t), rig.New(t)
@@ -94,8 +99,8 @@ func (s step) run(t *testing.T, source string, bridge Bridge, bridged, terraform
 		t.Errorf("%s was sent: %s", s.unsent, text)
 	}
 	for where, want := range s.held {
-		resource, path, _ := strings.Cut(where, " ")
-		if got := bridged.Held(resource, path); got != want {
+		resource, field, _ := strings.Cut(where, " ")
+		if got := bridged.Held(resource, field); got != want {
 			t.Errorf("GKE holds %s at %s, want %s", got, where, want)
 		}
 	}
