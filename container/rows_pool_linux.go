@@ -146,7 +146,7 @@ func systemRows() []Field {
 				Fields: []Field{
 					{Name: "gcs_uri", API: "gcsUri", Type: String, OneOf: "source", Description: "The Cloud Storage object that holds it."},
 					{
-						Name: "gcs_generation", API: "gcsGeneration", Type: Int, Mode: Computed, Quirks: []Quirk{OnlyWith("gcs_uri")},
+						Name: "gcs_generation", API: "gcsGeneration", Type: Int, Mode: Computed, Follows: []string{"."}, Quirks: []Quirk{OnlyWith("gcs_uri")},
 						Description: "The generation of that object.",
 					},
 					{

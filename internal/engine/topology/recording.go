@@ -209,7 +209,9 @@ func (r *Recorder) observe(row *meaning.Row, held meaning.Value, c meaning.Chang
 		r.Next.Reread = r.Next.Reread || !row.Same(c.Prior, held) || len(r.in.Moved) > 0
 	}
 	if hidesAbsence(row) {
-		r.Next.Absent.set(id, held.State == meaning.Null && !r.assumesZero(row, c, id))
+		absent, assumed := held.State == meaning.Null, r.assumesZero(row, c, id)
+		r.Next.Absent.set(id, absent && !assumed)
+		r.Next.Written.set(aliasID(id, unechoed), absent && assumed && (r.in.Applying || r.in.Record.Began == ""))
 	}
 	// A default has nothing to undo, and a value that takes its place later is someone else's.
 	if took || r.Next.Written[id] {
@@ -224,6 +226,9 @@ func hidesAbsence(row *meaning.Row) bool {
 		(row.OneOf != "" || row.Send == meaning.SendAlways && row.Default.State == meaning.Null)
 }
 
+// unechoed is the alias under which the record has a written zero that GKE did not echo.
+const unechoed = "0"
+
 // assumesZero reports whether to take an absent row for the zero that the state has. GKE does not
 // echo every zero that it is sent, and an upgrade must plan nothing for one that it never echoed.
 func (r *Recorder) assumesZero(row *meaning.Row, c meaning.Change, id string) bool {
@@ -231,7 +236,8 @@ func (r *Recorder) assumesZero(row *meaning.Row, c meaning.Change, id string) bo
 		return row.IsSet(c.Config) && c.Planned.Zero()
 	}
 	before := r.in.Record
-	return !r.importing && c.Prior.State == meaning.Known && c.Prior.Zero() && !before.Absent[id] && !before.Written[id]
+	return !r.importing && c.Prior.State == meaning.Known && c.Prior.Zero() && !before.Absent[id] &&
+		(before.Began == Upgraded && !before.Written[id] || before.Written[aliasID(id, unechoed)])
 }
 
 // ObservePools notes which pools the state is to list, and how those that this resource made are doing.
