@@ -60,9 +60,9 @@ identity_service_config  | -                            | []                    
 pod_autoscaling          | {"hpaProfile":"PERFORMANCE"} | [{"hpa_profile":"PERFORMANCE"}] | {"hpa_profile":"NONE"} | {}    |           | keeps       | -
 `},
 	{In: cluster, Rows: `
-attribute                    | filled        | reads | write                                   | drift         | zero            | kind   | effect
-notification_config          | {"pubsub":{}} | []    | {"pubsub":{"enabled":true,"topic":"t"}} | {"pubsub":{}} | {"pubsub":$off} | resets | -
-resource_usage_export_config | -             | []    | {$dataset} → $heldExport                | -             |                 | resets | -
+attribute                    | filled        | reads  | write                                   | drift         | zero            | kind   | effect
+notification_config          | {"pubsub":{}} | $quiet | {"pubsub":{"enabled":true,"topic":"t"}} | {"pubsub":{}} | {"pubsub":$off} | resets | -
+resource_usage_export_config | -             | []     | {$dataset} → $heldExport                | -             |                 | resets | -
 `},
 	{In: cluster, Block: "notification_config.pubsub", API: "notificationConfig.pubsub", With: `enabled=true topic="t"`, Rows: `
 attribute | filled | reads | write                            | drift | kind   | effect

@@ -113,8 +113,8 @@ cluster_dns_domain            | -      | "cluster.local"    | "a.example" | "b" 
 additive_vpc_scope_dns_domain | -      | ""                 | "a.example" | "b"        | ""   | resets | -      | cluster_dns="CLOUD_DNS"
 `},
 	{In: cluster, With: `/addons_config.network_policy_config.disabled=false`, Rows: `
-attribute      | filled | reads | write                                | drift | kind   | effect
-network_policy | -      | []    | {"enabled":true,"provider":"CALICO"} | -     | resets | rolls
+attribute      | filled | reads                             | write                                | drift | kind   | effect
+network_policy | -      | [{"enabled":false,"provider":""}] | {"enabled":true,"provider":"CALICO"} | -     | resets | rolls
 `},
 }
 

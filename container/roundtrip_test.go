@@ -451,6 +451,7 @@ var longValues = map[string]string{
 	"disks":      `[{"disk_image":"a"},{"disk_image":"b","mode":"CONTAINER_IMAGE_CACHE"}]`,
 	"tier":       `{"total_egress_bandwidth_tier":"TIER_1"}`,
 	"podNetwork": `{"subnetwork":"s","secondary_pod_range":"r"}`,
+	"quiet":      `[{"pubsub":[{"enabled":false,"filter":[],"topic":""}]}]`,
 	"noArch":     `{"architecture_taint_behavior":"NONE"}`,
 	"affinity":   `{"key":"k","operator":"IN","values":["a"]}`,
 	"gpu":        `{"type":"nvidia-l4","count":1}`,

@@ -54,10 +54,12 @@ func dataplaneRows() []Field {
 
 func networkPolicy() Field {
 	enforced := enabled("Whether the nodes enforce NetworkPolicy objects.")
+	enforced.Default = cty.False
 	enforced.Request.Needs = []Need{{Row: "addons_config.network_policy_config"}}
 	return Field{
 		Name: "network_policy", API: "networkPolicy", Type: Block, Mode: Resettable,
 		Update: "networkPolicy", Request: Request{Call: "clusters.setNetworkPolicy"}, Effect: RecreatesNodes,
+		Quirks:      []Quirk{Shown()},
 		Description: "Network policy on a cluster without Dataplane V2. It needs the add-on.",
 		Fields: []Field{enforced, {
 			Name: "provider", API: "provider", Type: String, Mode: Computed, Check: Enum("CALICO"), Spelling: Spelling{Unset: "PROVIDER_UNSPECIFIED"},

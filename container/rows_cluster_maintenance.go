@@ -97,6 +97,10 @@ func disruptionBudget() Field {
 }
 
 func maintenanceExclusion() Field {
+	end := timestamp("end_time", "endTime", Optional, "When it ends.")
+	end.Quirks = []Quirk{OnRead(func(exclusion Message) (string, bool) {
+		return exclusion.Text("endTime"), exclusion.Has("endTime") && !exclusion.Has("maintenanceExclusionOptions.endTimeBehavior")
+	}).Noted("Beside `end_time_behavior`, GKE works out the end, which is then neither in the state nor sent back.")}
 	return Field{
 		Name: "maintenance_exclusion", API: "window.maintenanceExclusions", Type: Blocks, Key: []string{"exclusion_name"},
 		Entries: Entries{Order: AsSet}, Check: Between(0, 20),
@@ -105,7 +109,7 @@ func maintenanceExclusion() Field {
 		Fields: []Field{
 			{Name: "exclusion_name", API: ".", Type: String, Mode: Required, Description: "What it is called."},
 			timestamp("start_time", "startTime", Required, "When it starts."),
-			timestamp("end_time", "endTime", Computed, "When it ends."),
+			end,
 			{
 				Name: "exclusion_options", API: "maintenanceExclusionOptions", Type: Block,
 				Description: "What it holds back.",

@@ -102,7 +102,7 @@ func (r *Row) undo(prior Value, mayReplace bool) Value {
 // undoBlock undoes what was written in a block. The rest stays, unless it cannot be had without that.
 func (r *Row) undoBlock(prior Value, mayReplace bool) Value {
 	needsAll := r.HasPresence() || r.ForceNew || slices.ContainsFunc(r.Fields, func(f *Row) bool { return f.Mode == Required })
-	if prior.State != Known || needsAll && r.Mode != Computed {
+	if prior.State != Known || needsAll && r.Mode != Computed && !r.Shown {
 		return Value{}
 	}
 	items := slices.Clone(prior.Items)

@@ -82,9 +82,16 @@ func (r Reading) showsBlock() bool {
 // switchedOff reports whether GKE's {} for a block is what writing its Required child leaves,
 // as "enabled = false" does. An import then shows the block, as the create did.
 func (r *Row) switchedOff(held Value) bool {
-	return held.State == Known && (!r.ForceNew || r.Mode == Computed) && slices.ContainsFunc(r.Fields, func(f *Row) bool {
-		return f.Mode == Required && f.Type.Scalar() && (f.Type == Bool || f.Default.State == Known || f.Send == SendEmpty)
-	})
+	if held.State != Known || r.ForceNew && r.Mode != Computed {
+		return false
+	}
+	for i, f := range r.Fields {
+		flag := f.Type.Scalar() && (f.Type == Bool || f.Default.State == Known || f.Send == SendEmpty)
+		if f.Mode == Required && (flag || r.Mode == Computed && f.switchedOff(held.At(i))) {
+			return true
+		}
+	}
+	return false
 }
 
 // filledIn reports whether the state can show a value that was not written, from the first read on.
@@ -116,7 +123,7 @@ func (r Reading) list() Value {
 	entries := make([]Value, 0, len(r.Held.Items))
 	add := func(held, listed Value) {
 		if row.Type == Blocks {
-			held = Reading{Row: row, PlanRow: r.PlanRow, Held: held, Listed: listed}.fields()
+			held = Reading{Row: row, PlanRow: r.PlanRow, Held: held, Listed: listed, First: r.First}.fields()
 		}
 		entries = append(entries, held)
 	}
