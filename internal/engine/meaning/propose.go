@@ -57,7 +57,11 @@ func (r *Row) ProposeFields(config, prior Value) Value {
 // withoutRuledOut takes back the reset of each child that its siblings leave no room for.
 func (r *Row) withoutRuledOut(config, prior, planned Value) Value {
 	for i, f := range r.Fields {
-		if f.Removal.To.State == Known && f.Blank(config.At(i)) && !r.Admits(i, planned) {
+		switch {
+		case f.Removal.To.State != Known && !f.Shown, !f.Blank(config.At(i)), r.Admits(i, planned):
+		case f.Shown && f.IsDefault(planned.At(i)):
+			planned.Items[i] = Value{}
+		default:
 			planned.Items[i] = prior.At(i)
 		}
 	}
