@@ -12,6 +12,7 @@ import (
 	"github.com/gkeshim/gkeshim/container"
 	"github.com/gkeshim/gkeshim/internal/engine/calls"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
+	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
 	"github.com/gkeshim/gkeshim/internal/engine/wire"
 )
@@ -57,6 +58,9 @@ func update[T any](ctx context.Context, table container.Table, d *schema.Resourc
 	if err == nil {
 		u.in = c.reader.Planned(c.table, "")
 		err = checkInPlace(u.in)
+	}
+	if err == nil && !u.in.Warned {
+		u.warnings = sdk.Warnings(u.in.AssumedNotices()...)
 	}
 	if err == nil {
 		err = u.site(u.in.Root(), u.in.Warned, blocks)

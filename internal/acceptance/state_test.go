@@ -237,3 +237,39 @@ func TestQuotaLeftOffByUpstreamWarnsUntilWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestAFalseThatGKELacksWarnsUntilItIsSettled(t *testing.T) {
+	const (
+		written = "network_config {\nenable_private_nodes = false\n}\n"
+		labels  = "node_config {\nlabels = { a = \"1\" }\n}\n"
+		tier    = "network_config {\nenable_private_nodes = false\nnetwork_performance_config {\ntotal_egress_bandwidth_tier = \"TIER_UNSPECIFIED\"\n}\n}\n"
+		warning = "enable_private_nodes = false is written, and GKE does not report it"
+	)
+	type step struct {
+		body, held string
+		warns      bool
+	}
+	for name, steps := range map[string][]step{
+		"nobody writes it":          {{"", "null", false}},
+		"another block changes":     {{written, "null", true}, {written + labels, "null", true}, {written + labels, "null", true}},
+		"its own block changes":     {{written, "null", true}, {tier, "false", false}, {tier, "false", false}},
+		"an apply comes without it": {{labels, "null", false}, {written + labels, "false", false}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			rig.Check(t, r.GKE.Seed([]byte(`{"name": "k", "nodePools": [{"name": "p"}]}`)))
+			rig.Check(t, r.Load(t.Context(), []byte(`{"resources": [{"type": "google_container_node_pool", "name": "p", "instances": [{
+				"schema_version": 1, "attributes": {
+					"id": "projects/p/locations/us-central1-a/clusters/k/nodePools/p", "project": "p", "location": "us-central1-a",
+					"cluster": "k", "name": "p", "network_config": [{"enable_private_nodes": false}]}}]}]}`)))
+			for i, want := range steps {
+				plan, _ := r.Converge(strings.Replace(rig.Pool(want.body), `"c"`, `"k"`, 1))
+				got := step{want.body, r.Held("k/p", "networkConfig.enablePrivateNodes"), strings.Contains(strings.Join(plan.Warnings, ""), warning)}
+				if diff := cmp.Diff(want, got, cmp.AllowUnexported(step{})); diff != "" {
+					t.Errorf("step %d (-want +got):\n%s", i+1, diff)
+				}
+			}
+		})
+	}
+}

@@ -21,6 +21,10 @@ func (s *sequence) fates(a *attempt) map[*unit]map[string]fate {
 		all[u] = map[string]fate{}
 		for _, l := range u.leaves {
 			all[u][l.path] = s.underIgnore(u, l, u.fate(l, s.reset), a)
+			// An upgrade must plan nothing, so there a false that GKE lacks may wait, if the plan says so.
+			if s.fromUpstream && u.written[l.path] == false && a.warns(s.nameIn(u, l)+" is no change") {
+				all[u][l.path] = unforeseen
+			}
 		}
 	}
 	return all

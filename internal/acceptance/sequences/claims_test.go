@@ -27,7 +27,7 @@ type claims map[string]claim
 // forget is for a new state. An import claims what upstream would reset.
 // Upstream's own state, which here has more than upstream's attributes, may claim all but the Computed ones.
 func (u *unit) forget(held jsontree.Node, asUpstream bool) {
-	u.claims, u.upgraded = claims{}, asUpstream
+	u.claims = claims{}
 	for _, l := range u.leaves {
 		for _, row := range l.chain() {
 			switch {
@@ -94,8 +94,6 @@ const (
 // fate applies the table of removal to a leaf.
 func (u *unit) fate(l leaf, resets bool) fate {
 	switch {
-	case u.written[l.path] == false && l.Send == meaning.SendAlways && u.upgraded:
-		return unforeseen // upstream's state has false for none, and an upgrade must plan nothing
 	case l.says(u.written[l.path]):
 		return held
 	case l.atCreation(), u.writesOtherName(l):

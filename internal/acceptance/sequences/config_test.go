@@ -41,8 +41,6 @@ type unit struct {
 	claims  claims
 	// imported means that the state began with an import, and no apply has finished since.
 	imported bool
-	// upgraded means that the state began in upstream's shape.
-	upgraded bool
 }
 
 func (s *sequence) newUnit(name string, table *meaning.Row, cheap string) *unit {

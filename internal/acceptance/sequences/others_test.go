@@ -188,7 +188,9 @@ func (s *sequence) reimport(asUpstream bool) {
 // upstreams returns a part of an imported state as upstream would have it.
 // Before 5.0 it had no effective_taints, and listed every taint as declared.
 func upstreams(path cty.Path, v cty.Value, legacy bool) cty.Value {
-	if len(path) == 0 || v.IsNull() {
+	if v.RawEquals(cty.NullVal(cty.Bool)) && len(path) > 1 {
+		return cty.False
+	} else if len(path) == 0 || v.IsNull() {
 		return v
 	}
 	if legacy && v.Type().IsObjectType() && v.Type().HasAttribute("effective_taints") {

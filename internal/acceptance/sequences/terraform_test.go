@@ -29,6 +29,14 @@ func (s *sequence) pathIn(u *unit, l leaf) string {
 	return l.statePath()
 }
 
+// nameIn returns a leaf's name as a warning has it.
+func (s *sequence) nameIn(u *unit, l leaf) string {
+	if s.isBlock(u) {
+		return fmt.Sprintf("node_pool[%s].%s", u.name, l.path)
+	}
+	return l.path
+}
+
 // ignore puts a written leaf under ignore_changes, and has someone else change it.
 func (s *sequence) ignore() {
 	u, g := s.anyGroup()

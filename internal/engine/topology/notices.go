@@ -18,6 +18,14 @@ func (in *Intent) Notices() []Notice {
 		notices = append(notices, Notice{"The cluster's node_config has no effect", fmt.Sprintf("It stands for the pool named %q, which this cluster "+
 			"no longer has or leaves to Autopilot, so nothing in it is planned or sent. Remove the block, or put it under ignore_changes.", DefaultPoolName)})
 	}
+	notices = append(notices, in.collectNotices(func(row *meaning.Row, c meaning.Change, id string) []Notice {
+		return ValueNotices(row, c.Prior, c, id)
+	})...)
+	return append(notices, in.AssumedNotices()...)
+}
+
+// collectNotices asks about each row of the pools and the cluster that exist.
+func (in *Intent) collectNotices(about func(row *meaning.Row, c meaning.Change, id string) []Notice) (notices []Notice) {
 	for site := range in.Root().All() {
 		// A block that only shows a pool which is written elsewhere says nothing.
 		isMirror := site.Role == DefaultPool && (in.WritesPools() && site.Config.State == meaning.Null || in.DefaultPoolGone()) ||
@@ -26,14 +34,40 @@ func (in *Intent) Notices() []Notice {
 			continue
 		}
 		for i, row := range site.Rows(in.Where(site.Path)) {
-			notices = append(notices, ValueNotices(row, site.Prior.At(i), site.At(i), meaning.Join(site.ID, row.Name))...)
+			notices = append(notices, about(row, site.At(i), meaning.Join(site.ID, row.Name))...)
 		}
 	}
 	return notices
 }
 
-// ValueNotices points out the hazardous values that GKE holds though nobody wrote
-// them, and the guards that stay though they are no longer written.
+// AssumedNotices points out the written zeros that rest on an older state alone, and are not about to be sent.
+func (in *Intent) AssumedNotices() []Notice {
+	if len(in.Record.Assumed) == 0 {
+		return nil
+	}
+	return in.collectNotices(func(row *meaning.Row, c meaning.Change, id string) []Notice { return in.assumed(row, c, id, false) })
+}
+
+func (in *Intent) assumed(row *meaning.Row, c meaning.Change, id string, carried bool) (notices []Notice) {
+	carried = isSent(row, c, carried)
+	for i, f := range row.Fields {
+		if row.Type == meaning.Block {
+			notices = append(notices, in.assumed(f, c.At(i), meaning.Join(id, f.Name), carried)...)
+		}
+	}
+	if !in.Record.Assumed[id] || carried || !row.IsSet(c.Config) || !c.Config.Zero() {
+		return notices
+	}
+	return append(notices, Notice{
+		fmt.Sprintf("%s = %s is written, and GKE does not report it", row.Name, row.Format(c.Config)),
+		id + " is no change, since the state of the earlier provider had this value, but it may never have been sent. " +
+			"It is sent with the next change to its block. To have it planned now, run `terraform state rm` on the resource and import it again. " +
+			"If GKE's default will do, remove it.",
+	})
+}
+
+// ValueNotices points out the hazardous values that GKE holds though nobody wrote them, the
+// written ones that it does not take here, and the guards that stay though they are no longer written.
 func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id string) (notices []Notice) {
 	if held.State != meaning.Known {
 		return nil
@@ -44,6 +78,9 @@ func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id str
 		}
 	}
 	switch {
+	case row.Variant.Settable != meaning.Always && row.Type.Scalar() && row.IsSet(c.Config) && row.Ignores(c.Config) && !row.Same(held, c.Config):
+		summary := fmt.Sprintf("%s = %s has no effect on %s", row.Name, row.Format(c.Config), row.Variant.Place.Name)
+		notices = append(notices, Notice{summary, fmt.Sprintf("%s stays %s, whatever is written. Remove it.", id, row.Format(held))})
 	case row.Warning == "" && row.Removal.Guard == "", !row.Blank(c.Config), row.Changed(c):
 	case row.Warning != "" && !row.IsDefault(held):
 		summary := fmt.Sprintf("GKE holds %s = %s, which is not in the configuration", row.Name, row.Format(held))

@@ -30,6 +30,9 @@ type Record struct {
 	Attempted IDs `json:"attempted,omitempty"`
 	// Absent has the rows that GKE lacks and the state shows as zero, so that a written zero is a change.
 	Absent IDs `json:"absent,omitempty"`
+	// Assumed has the rows that GKE lacks and an older state had as zero. A written
+	// zero is no change there, so the plan says that it may never have been sent.
+	Assumed IDs `json:"assumed,omitempty"`
 	// Unproven has the pools that this resource made and has never seen working.
 	// Broken has those of them that were in an error state when they were last seen.
 	Unproven IDs `json:"unproven,omitempty"`
@@ -68,7 +71,7 @@ func (r Record) String() string {
 // Clone returns a copy of today's format that can be edited.
 func (r Record) Clone() Record {
 	r.Format = recordFormat
-	for _, ids := range []*IDs{&r.Written, &r.Attempted, &r.Absent, &r.Unproven, &r.Broken} {
+	for _, ids := range []*IDs{&r.Written, &r.Attempted, &r.Absent, &r.Assumed, &r.Unproven, &r.Broken} {
 		copied := make(IDs, len(*ids))
 		maps.Copy(copied, *ids)
 		*ids = copied
@@ -82,7 +85,7 @@ func (r Record) KeepPools(names []string) {
 	for _, name := range names {
 		kept[name] = true
 	}
-	for _, ids := range []IDs{r.Written, r.Attempted, r.Absent} {
+	for _, ids := range []IDs{r.Written, r.Attempted, r.Absent, r.Assumed} {
 		maps.DeleteFunc(ids, func(id string, _ bool) bool {
 			rest, inPool := strings.CutPrefix(id, PoolsAttribute+"[")
 			name, _, _ := strings.Cut(rest, "]")

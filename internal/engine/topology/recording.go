@@ -178,7 +178,7 @@ func (r *Recorder) Observe(site Site, i int, row *meaning.Row, held meaning.Valu
 	if r.importing {
 		r.Next.Written.claim(row, held, id, func(row *meaning.Row, _ string) bool { return row.Mode == meaning.Optional })
 	}
-	if r.observe(row, held, site.At(i), id) && site.Role != Top && !site.ListsPools() {
+	if r.observe(row, held, site.At(i), id, false) && site.Role != Top && !site.ListsPools() {
 		r.Next.Written[site.ID] = true
 	}
 	if row.Entries.AllIn != "" {
@@ -188,11 +188,13 @@ func (r *Recorder) Observe(site Site, i int, row *meaning.Row, held meaning.Valu
 }
 
 // observe reports whether GKE holds a written value that the configuration may not have.
-func (r *Recorder) observe(row *meaning.Row, held meaning.Value, c meaning.Change, id string) (took bool) {
+// Carried means that the block around the row was sent.
+func (r *Recorder) observe(row *meaning.Row, held meaning.Value, c meaning.Change, id string, carried bool) (took bool) {
+	carried = r.in.Applying && isSent(row, c, carried)
 	if row.Type == meaning.Block {
 		for i, f := range row.Fields {
 			at := meaning.Join(id, f.Name)
-			if took = r.observe(f, held.At(i), c.At(i), at) || took; f.OneOf != "" && held.State != meaning.Known {
+			if took = r.observe(f, held.At(i), c.At(i), at, carried) || took; f.OneOf != "" && held.State != meaning.Known {
 				delete(r.Next.Absent, at) // the block is absent too, and the state shows that
 			}
 		}
@@ -211,7 +213,10 @@ func (r *Recorder) observe(row *meaning.Row, held meaning.Value, c meaning.Chang
 	if hidesAbsence(row) {
 		absent, assumed := held.State == meaning.Null, r.assumesZero(row, c, id)
 		r.Next.Absent.set(id, absent && !assumed)
+		r.Next.Assumed.set(id, absent && assumed && !carried && (r.in.Record.Began == Upgraded || r.in.Record.Assumed[id]))
 		r.Next.Written.set(aliasID(id, unechoed), absent && assumed && (r.in.Applying || r.in.Record.Began == ""))
+	} else {
+		delete(r.Next.Assumed, id) // the place has come to tell
 	}
 	// A default has nothing to undo, and a value that takes its place later is someone else's.
 	if took || r.Next.Written[id] {

@@ -30,6 +30,14 @@ func (r Route) shares(other Route) bool {
 	return r.Row.Request.Group != "" && r.Row.Request.Group == other.Row.Request.Group || r.Call == other.Call && field == otherField
 }
 
+// isSent reports whether an update has a row in a request, given whether it has the block around that.
+func isSent(row *meaning.Row, c meaning.Change, carried bool) bool {
+	if row.Update == "" {
+		return carried
+	}
+	return row.Changed(c)
+}
+
 // NewResource completes a tree of sections with their requests and aliases, and
 // lists the rows that make no sense where they sit.
 func NewResource(kind Kind, top *Section) (*Resource, []error) {
