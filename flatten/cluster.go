@@ -29,6 +29,8 @@ type situation struct {
 	// listed means that the state or the plan has the block, and read that the library has read the cluster before.
 	listed, read              bool
 	first, dataSource, copied bool
+	// follows means that the block has only ever shown the copy.
+	follows bool
 }
 
 func (s situation) source() source {
@@ -44,7 +46,7 @@ func (s situation) source() source {
 		return fromPool
 	case s.listed && s.first:
 		return fromWritten
-	case s.listed:
+	case s.listed && !s.follows:
 		return fromState
 	default:
 		return fromCopy
@@ -57,7 +59,7 @@ func (f *flattener) nodeConfig(site topology.Site, own any) (any, error) {
 	from := situation{
 		live: f.in.NodeConfigIsLive(f.held), present: f.held.HasPool(topology.DefaultPoolName),
 		listed: site.Planned.State == meaning.Known, read: f.in.DefaultPool != "",
-		first: f.first, dataSource: f.dataSource, copied: f.in.Copied,
+		first: f.first, dataSource: f.dataSource, copied: f.in.Copied, follows: f.in.NodeConfigIsCopy(),
 	}.source()
 	switch from {
 	case fromPool:

@@ -10,6 +10,7 @@ func TestWhereAClustersNodeConfigComesFrom(t *testing.T) {
 		"the default pool lives":            {situation{live: true, present: true, listed: true, read: true}, fromPool},
 		"it has gone":                       {situation{listed: true, read: true}, fromState},
 		"another has taken its name":        {situation{present: true, listed: true, read: true}, fromState},
+		"blocks have taken its place":       {situation{listed: true, read: true, follows: true}, fromCopy},
 		"it went during the create":         {situation{listed: true, first: true}, fromWritten},
 		"an import without it":              {situation{first: true}, fromCopy},
 		"an import with it":                 {situation{live: true, present: true, first: true}, fromPool},

@@ -137,10 +137,12 @@ func (f *flattener) rows(site topology.Site, location topology.Location, held me
 		planWhere = func(p *meaning.Place) bool { return location.Where(p) && f.reader.Tells(site.Path, p) }
 	}
 	for i, row := range site.Rows(location.Where) {
-		r := meaning.Reading{Row: row, PlanRow: site.Row.Fields[i].In(planWhere), Held: held.At(i), Listed: site.Planned.At(i), First: f.first}
+		c := f.in.Followed(site, i)
+		r := meaning.Reading{Row: row, PlanRow: site.Row.Fields[i].In(planWhere), Held: held.At(i), Listed: c.Planned, First: f.first}
 		if row.Entries.AllIn != "" {
-			// Only an import has no block to say which entries are declared.
-			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.in.Copied
+			// An import has no block to say which entries are declared, and nor has a copy.
+			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.in.Copied ||
+				site.Role == topology.DefaultPool && f.in.NodeConfigIsCopy()
 			declared := row.ByIdentity(r.Listed)
 			r.Held = meaning.Group(r.Held.Without(func(entry meaning.Value) bool {
 				_, isDeclared := declared[row.Identity(entry)]
@@ -149,7 +151,7 @@ func (f *flattener) rows(site topology.Site, location topology.Location, held me
 		}
 		if f.in.Applying {
 			// The state follows the plan in its spelling, its order and the blocks that it has.
-			if plan := r.PlanRow.Forecast(site.At(i), f.first || site.Prior.State != meaning.Known, nil); plan.State != meaning.Unknown {
+			if plan := r.PlanRow.Forecast(c, f.first || site.Prior.State != meaning.Known, nil); plan.State != meaning.Unknown {
 				r.Listed = plan
 			}
 		}

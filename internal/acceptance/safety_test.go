@@ -122,6 +122,7 @@ func TestEffectiveTaintsAreUnknownOnlyWhereThePlanChangesThem(t *testing.T) {
 		"another edit": {rig.Pool(nodes("1", "")), rig.Pool(nodes("1", `labels = { a = "b" }`)), nil},
 		"default pool": {rig.Cluster(nodes("1", "")), rig.Cluster(nodes("2", "")), []string{own, first}},
 		"one of two":   {rig.Cluster(a + b), rig.Cluster(a + poolBlock("b", nodes("3", ""))), []string{second}},
+		"the first":    {rig.Cluster(a + b), rig.Cluster(poolBlock("a", nodes("3", "")) + b), []string{own, first}},
 		"swapped":      {rig.Cluster(a + b), rig.Cluster(b + a), nil},
 	} {
 		t.Run(name, func(t *testing.T) {

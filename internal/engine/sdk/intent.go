@@ -1,6 +1,8 @@
 package sdk
 
 import (
+	"slices"
+
 	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
@@ -10,7 +12,7 @@ import (
 // newIntent gives a change its record and what follows from the host.
 func (r *Reader) newIntent(table *topology.Resource, path string, c meaning.Change) *topology.Intent {
 	in := &topology.Intent{
-		Resource: table, Change: c, Path: path, Where: r.Where, Undecided: r.takeMetUnknown,
+		Resource: table, Change: c, Path: path, Where: r.Where, Undecided: r.takeMetUnknown, HandedBack: r.handedBack,
 		Trusted: r.host >= Terraform, Warned: r.host == Wrapped,
 	}
 	in.Copied = r.host == Upjet
@@ -25,6 +27,14 @@ func (r *Reader) newIntent(table *topology.Resource, path string, c meaning.Chan
 		in.DefaultPool = topology.ReadDefaultPoolStatus(r.storedText)
 	}
 	return in
+}
+
+// handedBack tells a block that Terraform took from the state by its read-only attributes, which nobody can write.
+func (r *Reader) handedBack(site topology.Site) bool {
+	block := Descend(r.config(), site.Path)
+	return r.host != Upjet && slices.ContainsFunc(site.Row.Fields, func(row *meaning.Row) bool {
+		return row.Mode == meaning.Output && Usable(Descend(block, row.Name))
+	})
 }
 
 // unplanned returns the raw configuration and the raw state of the block in which a table sits.

@@ -105,8 +105,11 @@ func (c *call) rolledBack(state, prior, aligned, planned cty.Value, record topol
 	if table == nil {
 		return state
 	}
-	for _, row := range table.Top.Row.Fields {
-		state = with(state, row.Name, prior.GetAttr(row.Name))
+	for name, was := range prior.AsValueMap() {
+		// Setting a null back makes it a zero.
+		if table.Top.Row.Index(name) >= 0 || was.IsNull() && equivalent(was, state.GetAttr(name)) {
+			state = with(state, name, was)
+		}
 	}
 	for _, name := range []string{topology.UndeclaredAttribute, topology.DefaultPoolAttribute} {
 		state = with(state, name, sdk.Descend(prior, name))

@@ -12,7 +12,7 @@ var unknown = meaning.Value{State: meaning.Unknown}
 // Forecast returns the plan: what the state's rows will hold after the apply,
 // with each inline pool's own values wherever its block stands.
 func (in *Intent) Forecast() meaning.Value {
-	return in.mirror(in.forecast(in.Root(), nil))
+	return in.mirror(in.followFirstPool(in.forecast(in.Root(), nil)))
 }
 
 func (in *Intent) forecast(site Site, outer *meaning.Surroundings) meaning.Value {
@@ -58,57 +58,6 @@ func (in *Intent) forecastPools(cluster Site, i int, around *meaning.Surrounding
 		}
 	}
 	return meaning.Group(pools)
-}
-
-// mirror makes unknown in each of the default pool's two views what the other one changes.
-func (in *Intent) mirror(forecast meaning.Value) meaning.Value {
-	own, list := in.child(DefaultPool), in.child(Pools, ProviderPools)
-	j := slices.IndexFunc(in.PlannedPools(), func(pool Site) bool { return pool.Pool == DefaultPoolName })
-	if own < 0 || j < 0 || !in.exists() {
-		return forecast
-	}
-	pool := in.PlannedPools()[j]
-	k := pool.Row.Index(NodeConfigAttribute)
-	if pool.Prior.State != meaning.Known && in.Prior.At(own).State == meaning.Known {
-		return in.Top.Row.With(forecast, []int{own}, unknown)
-	}
-	if k < 0 || forecast.At(list).State != meaning.Known {
-		return forecast
-	}
-	outer := view{in.Top.Row.Fields[own], in.Prior.At(own), forecast.At(own)}
-	inner := view{pool.Row.Fields[k], pool.Prior.At(k), forecast.At(list).At(j).At(k)}
-	pools := slices.Clone(forecast.At(list).Items)
-	if pools[j].State == meaning.Known {
-		pools[j] = pool.Row.With(pools[j], []int{k}, inner.following(outer))
-	}
-	forecast = in.Top.Row.With(forecast, []int{list}, meaning.Group(pools))
-	return in.Top.Row.With(forecast, []int{own}, outer.following(inner))
-}
-
-// view is one of two blocks that show the same object, or a row in it.
-type view struct {
-	row             *meaning.Row
-	prior, forecast meaning.Value
-}
-
-// following returns the forecast, unknown wherever the other view changes and this one does not.
-func (v view) following(other view) meaning.Value {
-	switch {
-	case v.forecast.State == meaning.Unknown, v.prior.State == meaning.Null && v.row.Name == NodeConfigAttribute, reflect.DeepEqual(other.prior, other.forecast):
-		return v.forecast
-	case v.row.Type == meaning.Block && v.forecast.State == meaning.Known && other.forecast.State == meaning.Known:
-		items := slices.Clone(v.forecast.Items)
-		for i, row := range v.row.Fields {
-			if j := other.row.Index(row.Name); j >= 0 {
-				items[i] = view{row, v.prior.At(i), items[i]}.following(view{other.row.Fields[j], other.prior.At(j), other.forecast.At(j)})
-			}
-		}
-		return meaning.Group(items)
-	case reflect.DeepEqual(v.prior, v.forecast):
-		return unknown
-	default:
-		return v.forecast
-	}
 }
 
 // Settle narrows Planned to what a plan showed. Moved has the pools whose blocks had moved in it.

@@ -24,6 +24,8 @@ type Intent struct {
 	Where func(path string) meaning.Where
 	// Undecided reports whether, since it was last called, Where has met a value that is not known yet.
 	Undecided func() bool
+	// HandedBack reports whether a site's configuration is its prior state, as under ignore_changes.
+	HandedBack func(Site) bool
 
 	// Applying is set in a create or an update, and Creating in a create.
 	Applying, Creating bool
@@ -75,7 +77,7 @@ func (in *Intent) ProposePool(pool Site) meaning.Value { return in.propose(pool)
 // propose works site by site, since the same row can mean something else in each.
 func (in *Intent) propose(site Site) meaning.Value {
 	row := site.Row.In(in.Where(site.Path))
-	switch {
+	switch site.Config = in.withShared(site); {
 	case site.Config.State == meaning.Unknown, site.Prior.State == meaning.Null && !in.exists():
 		// A new object is sent all that is written, even what would be no change to an old one.
 		return site.Config.Clone()
