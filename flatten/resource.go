@@ -83,7 +83,7 @@ func With[T any](table container.Table, d *schema.ResourceData, held *T, options
 	if f.dataSource {
 		f.recorder.Next = topology.Record{}
 	}
-	maps.Copy(attributes, reader.RecordForSet(resource, f.recorder.Next, f.in.NextDefaultPool(f.held)))
+	maps.Copy(attributes, reader.RecordForSet(resource, f.recorder, f.in.NextDefaultPool(f.held)))
 	reader.SetAside(resource, attributes)
 	for name, value := range attributes {
 		if err := d.Set(name, value); err != nil {

@@ -158,6 +158,7 @@ func TestPastedConfigurations(t *testing.T) {
 		{"a.tf", rig.Pool(rig.Block("node_config.host_maintenance_policy", "")), 0, "a.tf:6: node_config.host_maintenance_policy\n"},
 		{"a.tf", rig.Pool(rig.Block("node_config", "labels = { owner = data.a.b.c }")), 0, `a.tf:6: cannot evaluate the reference to data.a; labels = {"owner":"stand-in"} stands in`},
 		{"a.tf", rig.Pool(rig.Block("node_config", "labels = data.a.b.c")), 0, "labels is left out"},
+		{"a.tf", rig.Cluster(rig.Block("master_authorized_networks_config.cidr_blocks", "cidr_block = data.a.b.c")), 0, `cidr_block = "192.0.2.0/24" stands in`},
 		{"a.tf", rig.Pool(rig.Block("node_config.kubelet_config", "cpu_manager_policy = data.a.b.c")), 1, "cpu_manager_policy has a stand-in, as "},
 		{"a.tf", rig.Pool("node_config {\ntaint {\nkey = \"k\"\nvalue = \"v\"\neffect = \"NO_SCHEDULE\"\n}\n}"), 0, "effective_taints:\n  google_container_node_pool.p\n    k=v:NO_SCHEDULE\n"},
 		{"plan.json", `{"format_version":"1.2","terraform_version":"1.15.5","planned_values":{}}`, 1, "this is a Terraform plan in JSON"},

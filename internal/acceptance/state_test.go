@@ -135,6 +135,14 @@ func TestFrozenRecordKnowsItsAlias(t *testing.T) {
 	}
 }
 
+func TestFrozenRecordKnowsWhatItAssumed(t *testing.T) {
+	r, state, config := frozen(t, "gkeshim-3-assumed")
+	takeOverWhole(t, r, state, config)
+	if plan, _ := r.Converge(config); !strings.Contains(strings.Join(plan.Warnings, ""), "network_config.enable_private_nodes is no change") {
+		t.Errorf("the warnings are %q", plan.Warnings)
+	}
+}
+
 func TestFrozenStateOpensWithoutTheWrapper(t *testing.T) {
 	r := rig.For(t, rig.Provider().GRPCProvider())
 	const folder = "gkeshim-3-unwrapped"

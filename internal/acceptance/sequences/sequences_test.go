@@ -73,6 +73,8 @@ type sequence struct {
 	cluster, nodeConfig *unit
 	pools               []*unit
 	removeDefaultPool   bool
+	// ignoresPools puts node_pool under ignore_changes until the cluster first has blocks.
+	ignoresPools bool
 	// dependent is another resource in the file.
 	dependent string
 	// revert puts the file back as it was before the step.
@@ -117,7 +119,7 @@ func (s *sequence) run(t *testing.T) {
 		s.cluster, s.pools = s.clusterUnit(), []*unit{s.poolUnit(pick(s.dice, "a", "a", defaultPool)), s.poolUnit("b")}
 	default:
 		s.cluster, s.nodeConfig = s.clusterUnit(), s.nodeConfigUnit()
-		s.removeDefaultPool = s.shape == standard && s.chance(5)
+		s.removeDefaultPool, s.ignoresPools = s.shape == standard && s.chance(5), s.chance(3)
 	}
 	s.edit()
 	if s.shape == autopilot || s.removeDefaultPool {
@@ -217,6 +219,7 @@ func (s *sequence) move() {
 	if s.cluster == nil || s.shape == autopilot {
 		return
 	}
+	s.ignoresPools = false
 	for range 1 + s.IntN(2) {
 		name := pick(s.dice, "a", "b", "c", defaultPool)
 		switch i := slices.IndexFunc(s.pools, func(u *unit) bool { return u.name == name }); {

@@ -52,6 +52,9 @@ func (s *sequence) ignore() {
 
 func (s *sequence) lifecycle() string {
 	var paths []string
+	if s.ignoresPools {
+		paths = []string{"node_pool"}
+	}
 	for _, u := range s.configured() {
 		for _, l := range u.leaves {
 			if u.ignored[l.path] {

@@ -47,6 +47,8 @@ type Message struct {
 	// Told comes first, so that the text of a Message can be recognised by its start.
 	Told *Told `json:"told,omitempty"`
 	topology.Record
+	// Reread is a callback's answer, and asks the wrapper for a refresh after this apply.
+	Reread bool `json:"reread,omitempty"`
 }
 
 // Told is the part of a Message that is not stored.

@@ -53,9 +53,9 @@ func (r *Reader) OpenRecord(mounts []Mount) topology.Record {
 func Record(d *schema.ResourceData) topology.Record { return NewReader(d).message().Record }
 
 // RecordForSet returns the attributes that hold a record and a status, as far as the schema has them.
-func (r *Reader) RecordForSet(table *topology.Resource, record topology.Record, status topology.DefaultPoolStatus) map[string]any {
+func (r *Reader) RecordForSet(table *topology.Resource, recorder *topology.Recorder, status topology.DefaultPoolStatus) map[string]any {
 	attributes := map[string]any{topology.DefaultPoolAttribute: string(status)}
-	record.Reread = record.Reread && r.host == Wrapped
+	record := Message{Record: recorder.Next, Reread: recorder.StaleSet && r.host == Wrapped}
 	// A caller that builds a state for each read never keeps a record, so its next plan goes by that state.
 	if stateless := record.Began == topology.Upgraded && !IsObject(r.state()) && r.host != Upjet; !stateless {
 		attributes[topology.RecordAttribute], attributes[topology.UndeclaredAttribute] = record.String(), []string{}

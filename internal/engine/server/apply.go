@@ -48,8 +48,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		// No callback has written a record: the provider failed first, or has tables of single blocks.
 		next = c.nextRecord(reader, record, finished)
 	}
-	reread := next.Reread || !finished && sdk.IsObject(prior) && c.table() != nil
-	next.Reread = false
+	reread := answer.Reread || !finished && sdk.IsObject(prior) && c.table() != nil
 	interrupted := !finished && sdk.IsObject(prior) && next.Failures > record.Failures
 	if interrupted {
 		state = c.rolledBack(state, prior, aligned, planned, next)

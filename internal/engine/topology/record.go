@@ -45,9 +45,6 @@ type Record struct {
 	Unsure bool `json:"unsure,omitempty"`
 	// Failures counts the updates that have failed since the last that did not.
 	Failures int `json:"failures,omitempty"`
-	// Reread asks the wrapper for a refresh after this apply, and is never stored. The SDK
-	// stores a set as it was planned, even if someone else has changed it since.
-	Reread bool `json:"reread,omitempty"`
 }
 
 // Beginning is where a record came from that no apply has written.

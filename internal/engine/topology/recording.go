@@ -135,6 +135,8 @@ func (ids IDs) addChanged(row *meaning.Row, c meaning.Change, id string) {
 // Recorder brings a record up to date with what a read finds.
 type Recorder struct {
 	Next Record
+	// StaleSet says that GKE may not hold a set as it was planned, which is how the SDK stores one.
+	StaleSet bool
 
 	in        *Intent
 	attempted IDs
@@ -208,7 +210,7 @@ func (r *Recorder) observe(row *meaning.Row, held meaning.Value, c meaning.Chang
 	}
 	if r.in.Applying && !r.in.Creating && row.Entries.Order == meaning.AsSet && !row.Changed(c) {
 		// Under ignore_changes, Terraform plans a moved pool with its neighbour's set.
-		r.Next.Reread = r.Next.Reread || !row.Same(c.Prior, held) || len(r.in.Moved) > 0
+		r.StaleSet = r.StaleSet || !row.Same(c.Prior, held) || len(r.in.Moved) > 0
 	}
 	if hidesAbsence(row) {
 		absent, assumed := held.State == meaning.Null, r.assumesZero(row, c, id)

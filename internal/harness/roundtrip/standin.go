@@ -24,6 +24,7 @@ var (
 	// formed has the stand-ins for attributes whose text has a form.
 	formed = map[string]string{
 		"cluster": "cluster", "project": anyProject, "location": anyLocation, "network": "default", "subnetwork": "default",
+		"cidr_block":        "192.0.2.0/24",
 		"service_account":   "stand-in@" + anyProject + ".iam.gserviceaccount.com",
 		"boot_disk_kms_key": "projects/" + anyProject + "/locations/global/keyRings/stand-in/cryptoKeys/stand-in",
 	}
