@@ -82,6 +82,9 @@ func (s *sequence) checkCameTrue(a *attempt) {
 			}
 		}
 	}
+	if s.ignoresPools {
+		put(jsontree.Get[jsontree.Object](planned, ""), "node_pool", inspect.Unknown) // and so it does with a whole list
+	}
 	if broken := brokenPromises("", planned, state); broken != nil {
 		s.t.Fatalf("rule 3: the plan was not true: %q", broken)
 	}

@@ -133,7 +133,16 @@ func (s *Server) readAgain(ctx context.Context, req *tfprotov5.ApplyResourceChan
 	read, err := s.ReadResource(ctx, &tfprotov5.ReadResourceRequest{
 		TypeName: req.TypeName, CurrentState: resp.NewState, Private: resp.Private, ProviderMeta: req.ProviderMeta, CurrentIdentity: resp.NewIdentity,
 	})
-	if err == nil && !failed(read.Diagnostics) && sdk.IsObject(s.call(req.TypeName).decode(read.NewState)) {
-		resp.NewState, resp.Private = read.NewState, read.Private
+	if err != nil || failed(read.Diagnostics) {
+		return
+	}
+	c := s.call(req.TypeName)
+	state := c.decode(read.NewState)
+	if text(state, topology.DefaultPoolAttribute) == string(topology.DefaultPoolAbsent) {
+		// It may show another pool by now, which the plan has not said.
+		state = with(state, topology.NodeConfigAttribute, sdk.Descend(c.decode(resp.NewState), topology.NodeConfigAttribute))
+	}
+	if sdk.IsObject(state) {
+		resp.NewState, resp.Private = c.encode(state), read.Private
 	}
 }

@@ -39,6 +39,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	p := &planning{call: c, prior: c.decode(req.PriorState), config: c.decode(req.Config)}
 	proposed, edited, record := c.decode(req.ProposedNewState), *req, c.openRecord(p.prior, req.PriorPrivate)
 	var err error
+	if c.ignoresUndeclaredPools(p.config, record) {
+		p.config, proposed = withoutPools(p.config), withoutPools(proposed)
+		edited.Config = c.encode(p.config)
+	}
 	if sdk.IsObject(proposed) {
 		if err = p.forecast(s, record); err == nil {
 			p.prepare(&edited, proposed, s.options.SkipUnchangedPools)

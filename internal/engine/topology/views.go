@@ -155,7 +155,7 @@ func (v view) resembles(other view) bool {
 	return !slices.ContainsFunc(v.row.Fields, func(row *meaning.Row) bool {
 		name := cmp.Or(row.Entries.AllIn, row.Name)
 		j := other.row.Index(name)
-		return j >= 0 && !row.Same(v.prior.At(v.row.Index(name)), other.prior.At(j))
+		return j >= 0 && row.Changed(meaning.Change{Prior: v.prior.At(v.row.Index(name)), Planned: other.prior.At(j)})
 	})
 }
 
