@@ -80,7 +80,7 @@ func checkPoolDeletion(pool, before, after string) error {
 	if before != policyPrevent && after != policyPrevent {
 		return nil
 	}
-	return fmt.Errorf(`cannot delete node pool %q: put its block back, or set the cluster's deletion_policy = "DELETE" and apply that first`, pool)
+	return fmt.Errorf(`cannot delete node pool %q: undo the edit that deletes it, or set the cluster's deletion_policy = "DELETE" and apply that first`, pool)
 }
 
 // protectOldCluster gives state from before upstream 5.0 the attribute that it lacks.

@@ -29,6 +29,7 @@ func TestProtectionFailsThePlan(t *testing.T) {
 		"an inline pool":               {rig.Cluster(a + b + prevent), rig.Cluster(b + prevent), `cannot delete node pool "a"`},
 		"an inline pool, just freed":   {rig.Cluster(a + b + prevent), rig.Cluster(b), `cannot delete node pool "a"`},
 		"an inline pool, just guarded": {rig.Cluster(a + b), rig.Cluster(b + prevent), `cannot delete node pool "a"`},
+		"the default pool":             {rig.Cluster(prevent), rig.Cluster(prevent + "remove_default_node_pool = true"), `cannot delete node pool "default-pool"`},
 		"an inline pool, not guarded":  {rig.Cluster(a + b), rig.Cluster(b), ""},
 	} {
 		t.Run(name, func(t *testing.T) {

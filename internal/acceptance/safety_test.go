@@ -178,3 +178,21 @@ func TestMovingAPoolOutAndBack(t *testing.T) {
 		})
 	}
 }
+
+func TestAPlanSaysOneThingOfAPoolThatItDeletes(t *testing.T) {
+	const removes = "remove_default_node_pool = true\n"
+	for name, c := range map[string]struct{ before, after string }{
+		"a first block comes": {"", removes + poolBlock("web", "")},
+		"its own block goes":  {poolBlock("default-pool", ""), removes},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			r.Converge(rig.Cluster(c.before))
+			plan, _ := r.Converge(rig.Cluster(c.after))
+			if all := strings.Join(plan.Warnings, "\n"); !strings.Contains(all, `"default-pool" will be deleted`) || strings.Contains(all, "is not deleted") {
+				t.Errorf("the warnings are:\n%s", all)
+			}
+		})
+	}
+}

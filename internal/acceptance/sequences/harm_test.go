@@ -212,7 +212,7 @@ func (s *sequence) checkNoTaintLost(a *attempt, name string, before, after jsont
 // enter notes an apply in the ledger.
 func (s *sequence) enter(a *attempt) {
 	done := a.err == nil && a.action != driver.NoOp
-	s.hadNodeConfig = s.nodeConfig != nil && !s.nodeConfig.idle || s.hadNodeConfig && (!done || !s.reset)
+	s.hadNodeConfig = s.nodeConfig != nil && !s.nodeConfig.idle || s.hadNodeConfig && (!done || a.stale || !s.reset)
 	if a.before == nil || a.action == driver.Replace {
 		s.listable[defaultPool] = true
 	}

@@ -61,6 +61,10 @@ type Told struct {
 	Table string `json:"table,omitempty"`
 	// Moved has the pools that were elsewhere in the state before the wrapper lined them up.
 	Moved topology.IDs `json:"moved,omitempty"`
+	// Ignored has the pools whose blocks are their prior state, as ignore_changes made them for the plan.
+	Ignored topology.IDs `json:"ignored,omitempty"`
+	// DeletesDefaultPool says that the provider's attribute for that is being turned on, and will.
+	DeletesDefaultPool bool `json:"deletes_default_pool,omitempty"`
 	// Aside is the ticket of a refresh's [Aside].
 	Aside int64 `json:"aside,omitempty"`
 }

@@ -19,7 +19,7 @@ func (r *Reader) newIntent(table *topology.Resource, path string, c meaning.Chan
 	switch {
 	case c.Prior.State != meaning.Known:
 	case r.host == Wrapped:
-		in.Record, in.Resets = r.message().Record, r.message().Told.Resets
+		in.Record, in.Resets, in.DeletesDefaultPool = r.message().Record, r.message().Told.Resets, r.message().Told.DeletesDefaultPool
 	case table.Kind != topology.SingleBlock:
 		in.Record = table.Open(r.stored(), c.Prior, path)
 	}
@@ -31,8 +31,11 @@ func (r *Reader) newIntent(table *topology.Resource, path string, c meaning.Chan
 
 // handedBack tells a block that Terraform took from the state by its read-only attributes, which nobody can write.
 func (r *Reader) handedBack(site topology.Site) bool {
+	if site.Role == topology.Pools {
+		return r.host == Wrapped && r.message().Told.Ignored[site.Pool]
+	}
 	block := Descend(r.config(), site.Path)
-	return r.host != Upjet && slices.ContainsFunc(site.Row.Fields, func(row *meaning.Row) bool {
+	return r.host >= Terraform && site.Role != topology.Top && slices.ContainsFunc(site.Row.Fields, func(row *meaning.Row) bool {
 		return row.Mode == meaning.Output && Usable(Descend(block, row.Name))
 	})
 }

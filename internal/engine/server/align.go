@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
 	"github.com/gkeshim/gkeshim/internal/engine/sdk"
 	"github.com/gkeshim/gkeshim/internal/engine/topology"
@@ -51,21 +50,6 @@ func (c *call) align(prior cty.Value, blocks []topology.PoolKey, record topology
 		}
 	}
 	return with(prior, topology.PoolsAttribute, cty.ListVal(aligned)), moved, nil
-}
-
-// ignoresUndeclaredPools reports whether a plan's node_pool blocks are only the pools of the state, which
-// Terraform hands back under ignore_changes. They have read-only attributes, which nobody can write.
-func (c *call) ignoresUndeclaredPools(config cty.Value, record topology.Record) bool {
-	pools, attributes := sdk.Pools(config), nestedBlock(c.block, topology.PoolsAttribute).Attributes
-	return pools != nil && !slices.ContainsFunc(pools, func(pool cty.Value) bool {
-		return record.Written[topology.PoolID(text(pool, "name"))] || !slices.ContainsFunc(attributes, func(a *tfprotov5.SchemaAttribute) bool {
-			return !a.Optional && !a.Required && sdk.Usable(pool.GetAttr(a.Name))
-		})
-	})
-}
-
-func withoutPools(resource cty.Value) cty.Value {
-	return sdk.ReplaceAt(resource, topology.PoolsAttribute, func(list cty.Value) cty.Value { return cty.ListValEmpty(list.Type().ElementType()) })
 }
 
 // blank returns a block in which nothing is written.

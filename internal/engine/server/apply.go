@@ -23,16 +23,25 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
 	}
 	record, edited := c.openRecord(prior, req.PlannedPrivate), *req
-	edited.PlannedPrivate = withEntry(req.PlannedPrivate, refusalKey, nil)
+	edited.PlannedPrivate = withEntry(withEntry(req.PlannedPrivate, refusalKey, nil), ignoredKey, nil)
+	config = asPlanned(config, prior, req.PlannedPrivate)
+	ignored := c.ignoredPools(config)
+	if standsForNoBlocks(config, ignored, record) {
+		config = withoutPools(config)
+	}
+	if entry(req.PlannedPrivate, ignoredKey) != nil {
+		edited.Config, record = c.encode(config), sparing(record, ignored)
+	}
 	if sdk.IsObject(prior) || s.options.Managed[req.TypeName] != nil {
 		// A provider with its own Create names a new cluster's pools itself.
 		planned = c.withNames(planned)
 	}
 	aligned, moved, err := c.align(prior, sdk.PoolKeys(planned), record)
 	message := s.message(c, record, moved)
+	message.Told.Ignored, message.Told.DeletesDefaultPool = ignored, Plan{Prior: prior, Planned: planned, Record: record}.deletesDefaultPool()
 	edited.PriorState, edited.PlannedState = c.encode(c.withRecord(aligned, message.String())), c.encode(c.withRecord(planned, message.String()))
 	if problems := slices.Concat(failure(err), failure(c.err)); len(problems) > 0 {
-		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: problems}, nil
+		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: edited.PlannedPrivate, Diagnostics: problems}, nil
 	}
 	resp, err := s.GRPCProviderServer.ApplyResourceChange(ctx, &edited)
 	state := cty.NilVal

@@ -39,12 +39,13 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	p := &planning{call: c, prior: c.decode(req.PriorState), config: c.decode(req.Config)}
 	proposed, edited, record := c.decode(req.ProposedNewState), *req, c.openRecord(p.prior, req.PriorPrivate)
 	var err error
-	if c.ignoresUndeclaredPools(p.config, record) {
+	handed, ignored := p.config, c.ignoredPools(p.config)
+	if standsForNoBlocks(p.config, ignored, record) {
 		p.config, proposed = withoutPools(p.config), withoutPools(proposed)
 		edited.Config = c.encode(p.config)
 	}
 	if sdk.IsObject(proposed) {
-		if err = p.forecast(s, record); err == nil {
+		if err = p.forecast(s, sparing(record, ignored)); err == nil {
 			p.prepare(&edited, proposed, s.options.SkipUnchangedPools)
 		}
 	}
@@ -65,7 +66,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 			plan.Planned = p.prior
 		}
 		// The SDK builds private state afresh whenever there is a diff.
-		resp.PlannedPrivate = withRecord(resp.PlannedPrivate, record)
+		resp.PlannedPrivate = c.withIgnored(withRecord(resp.PlannedPrivate, record), handed, p.prior)
 	}
 	if err == nil && sdk.IsObject(p.prior) {
 		var more []topology.Notice
@@ -85,6 +86,7 @@ func (p *planning) forecast(s *Server, record topology.Record) (err error) {
 		return err
 	}
 	p.message = s.message(p.call, record, moved)
+	p.message.Told.DeletesDefaultPool = Plan{Prior: p.prior, Planned: p.config, Record: record}.deletesDefaultPool()
 	reader := sdk.NewRawReader(p.config, p.aligned, p.message)
 	for _, m := range p.mounts {
 		for _, path := range reader.Occurrences(m) {
@@ -296,11 +298,14 @@ func (p Plan) RemovesDefaultPool() bool {
 	return sdk.Descend(p.Planned, flag).RawEquals(cty.True) && !sdk.Descend(p.Prior, flag).RawEquals(cty.True)
 }
 
+// deletesDefaultPool reports whether that deletes a pool, which takes one that this resource made.
+func (p Plan) deletesDefaultPool() bool { return p.RemovesDefaultPool() && p.Record.MadeDefaultPool }
+
 // check compares a plan with the others of its run, and then gives it to the resource's own check.
 func (s *Server) check(resourceType string, table *topology.Resource, plan Plan) ([]topology.Notice, error) {
-	id, deleted := text(plan.Prior, "id"), slices.Clone(plan.Deleted)
-	if plan.RemovesDefaultPool() && plan.Record.MadeDefaultPool {
-		deleted = append(deleted, topology.DefaultPoolName)
+	id := text(plan.Prior, "id")
+	if plan.deletesDefaultPool() && plan.Replaces == nil && !slices.Contains(plan.Deleted, topology.DefaultPoolName) {
+		plan.Deleted = append(plan.Deleted, topology.DefaultPoolName)
 	}
 	var problems []error
 	switch {
@@ -308,7 +313,7 @@ func (s *Server) check(resourceType string, table *topology.Resource, plan Plan)
 	case table.Kind == topology.NodePool:
 		problems = append(problems, s.custody.note(id, false))
 	default:
-		for _, name := range deleted {
+		for _, name := range plan.Deleted {
 			problems = append(problems, s.custody.note(id+"/nodePools/"+name, true))
 		}
 	}

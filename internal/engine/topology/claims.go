@@ -114,9 +114,10 @@ func (in *Intent) mark(site Site, c Claims) {
 			continue
 		}
 		child, inner := site.Child(i), c
-		inner.pinned = c.pinned || child.Row.In(where).Variant.Settable != meaning.Always
+		inner.pinned = c.pinned || child.Row.In(where).Variant.Settable != meaning.Always || child.Role == DefaultPool && in.defaultPoolLeaves()
 		if child.Role == DefaultPool && child.Config.State == meaning.Known && !in.writesDefaultPool() {
 			inner.twin = strings.NewReplacer(child.ID, meaning.Join(PoolID(DefaultPoolName), child.ID))
+			in.inheritEntries(child)
 		}
 		in.mark(child, inner)
 		// Removing a cluster's node_config says nothing of a pool that is gone, or has a block of its own.

@@ -55,6 +55,12 @@ func (in *Intent) ChangesDefaultPool() bool {
 		in.awaitsName() || in.Config.At(in.child(Pools)).State == meaning.Unknown
 }
 
+// defaultPoolLeaves reports whether the default pool is to be deleted, so that nothing in it is worth a reset.
+func (in *Intent) defaultPoolLeaves() bool {
+	blockGoes := in.Record.Written[PoolID(DefaultPoolName)] && in.WritesPools() && !in.writesDefaultPool()
+	return in.DeletesDefaultPool || blockGoes && in.Config.At(in.child(DefaultPool)).State == meaning.Null
+}
+
 // NextDefaultPool returns the status for the state that a read is about to write.
 func (in *Intent) NextDefaultPool(held *Held) DefaultPoolStatus {
 	if in.hasDefaultPool(held) {

@@ -62,7 +62,7 @@ func (in *Intent) forecastPools(cluster Site, i int, around *meaning.Surrounding
 
 // Settle narrows Planned to what a plan showed. Moved has the pools whose blocks had moved in it.
 func (in *Intent) Settle(shown meaning.Value, moved IDs) {
-	in.Moved = moved
+	in.Moved, in.heldBack = moved, IDs{}
 	in.Planned = in.settle(in.Root(), in.forecast(in.Root(), nil), shown)
 }
 
@@ -77,6 +77,7 @@ func (in *Intent) settle(site Site, forecast, shown meaning.Value) meaning.Value
 	items := make([]meaning.Value, len(site.Row.Fields))
 	for i, row := range site.Rows(in.Where(site.Path)) {
 		items[i] = row.Settle(site.At(i), forecast.At(i), shown.At(i), site.InPool && site.Role != DefaultPool && in.Moved[site.Pool])
+		in.heldBack.addHeldBack(row, site.At(i), items[i], meaning.Join(site.ID, row.Name))
 	}
 	for i, section := range site.Sections {
 		switch {
@@ -90,6 +91,19 @@ func (in *Intent) settle(site Site, forecast, shown meaning.Value) meaning.Value
 		}
 	}
 	return meaning.Group(items)
+}
+
+// addHeldBack adds the rows that were proposed to change, and stay as they are once that is settled.
+func (ids IDs) addHeldBack(row *meaning.Row, proposed meaning.Change, settled meaning.Value, id string) {
+	switch {
+	case reflect.DeepEqual(proposed.Planned, settled):
+	case row.Type == meaning.Block && proposed.Planned.State == meaning.Known && settled.State == meaning.Known:
+		for i, f := range row.Fields {
+			ids.addHeldBack(f, proposed.At(i), settled.At(i), meaning.Join(id, f.Name))
+		}
+	case !row.Changed(meaning.Change{Prior: proposed.Prior, Planned: settled}):
+		ids[id] = true
+	}
 }
 
 // Changes reports whether any row at or below a site changes.

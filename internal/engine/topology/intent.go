@@ -16,6 +16,8 @@ type Intent struct {
 	Claims
 	// DefaultPool is what the state says of the pool that a cluster's node_config stands for.
 	DefaultPool DefaultPoolStatus
+	// DeletesDefaultPool means that the provider deletes that pool at the end of this update.
+	DeletesDefaultPool bool
 	// Moved has the planned pools whose position another pool, or none, had before.
 	Moved IDs
 	// Path is where the table sits, if that is not the top of the resource.
@@ -35,6 +37,8 @@ type Intent struct {
 	Warned bool
 
 	ignoredNodeConfig bool
+	// heldBack has the rows for which the plan did not show what the configuration asks.
+	heldBack IDs
 }
 
 // Root returns the site of the resource itself.

@@ -105,7 +105,7 @@ func ReleaseNotice(name string) Notice {
 	return Notice{
 		fmt.Sprintf("Node pool %q leaves the state and is not deleted", name),
 		"The state listed it, but it is not known to belong to a node_pool block of this cluster: it may be the default pool, " +
-			"or have a resource of its own. It stays as it is at GKE. If it should go, delete it there.",
+			"or have a resource of its own. It keeps running at GKE. If it should go, delete it there.",
 	}
 }
 
@@ -130,9 +130,12 @@ func (in *Intent) poolNotices() (notices []Notice) {
 		notices = append(notices, ReleaseNotice(name))
 	}
 	for _, name := range in.Undeclaring() {
+		if name == DefaultPoolName && in.DeletesDefaultPool {
+			continue
+		}
 		notices = append(notices, Notice{
 			fmt.Sprintf("Node pool %q is no longer declared, and is not deleted", name),
-			"The cluster has no node_pool blocks now. The pool stays as it is at GKE, also if other blocks are added later.",
+			"The cluster has no node_pool blocks now. The pool keeps running at GKE, also if other blocks are added later.",
 		})
 	}
 	for _, pool := range in.PlannedPools() {

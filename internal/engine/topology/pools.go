@@ -34,7 +34,7 @@ func (in *Intent) Departures() (deleted, released []string) {
 		stillWritten := name == DefaultPoolName && in.Config.At(in.child(DefaultPool)).State == meaning.Known
 		if sure && in.Record.Written[PoolID(name)] && !stillWritten {
 			deleted = append(deleted, name)
-		} else {
+		} else if name != DefaultPoolName || !in.DeletesDefaultPool {
 			released = append(released, name)
 		}
 	}

@@ -119,6 +119,28 @@ func (ids IDs) set(id string, member bool) {
 	}
 }
 
+// restore takes from an earlier set all that it had at or below an ID, and the blocks around that.
+func (ids IDs) restore(earlier IDs, id string) {
+	maps.DeleteFunc(ids, func(other string, _ bool) bool { return within(other, id) })
+	had := false
+	for other := range earlier {
+		if within(other, id) {
+			ids[other], had = true, true
+		}
+	}
+	for other := range earlier {
+		if had && within(id, other) {
+			ids[other] = true
+		}
+	}
+}
+
+// within reports whether an ID is another, or that of a child, an entry or an alias of it.
+func within(id, outer string) bool {
+	rest, ok := strings.CutPrefix(id, outer)
+	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".[="))
+}
+
 func entryID(row, key string) string { return row + "[" + key + "]" }
 
 func aliasID(row, alias string) string { return row + "=" + alias }

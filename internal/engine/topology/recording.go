@@ -14,8 +14,15 @@ import (
 func (in *Intent) Applied() Record {
 	next := in.Record.Clone()
 	next.Written, next.Began, next.Failures = IDs{}, "", 0
+	ignored := slices.Collect(maps.Keys(in.heldBack))
 	for site := range in.Root().All() {
-		in.addWritten(next.Written, site)
+		if in.addWritten(next.Written, site); in.HandedBack(site) {
+			ignored = append(ignored, site.ID)
+		}
+	}
+	// What ignore_changes hid was not applied, so it neither makes a claim nor ends one.
+	for _, id := range ignored {
+		next.Written.restore(in.Record.Written, id)
 	}
 	return next
 }

@@ -36,8 +36,8 @@ func (in *Intent) writes(site Site) bool {
 	return site.Config.State == meaning.Known && !in.HandedBack(site)
 }
 
-// withShared returns a site's configuration with the prior values that the other view
-// still writes. Undoing one would re-create the nodes, and the next apply would put it back.
+// withShared returns a site's configuration with the values that only the other view writes.
+// Undoing one, or leaving it to a second request, would re-create the nodes twice.
 func (in *Intent) withShared(site Site) meaning.Value {
 	other, found := in.otherView(site)
 	if !found || !in.writes(other) || site.Role == DefaultPool && site.Config.State == meaning.Null {
@@ -68,10 +68,31 @@ func shared(row *meaning.Row, c meaning.Change, otherRow *meaning.Row, other mea
 			}
 		}
 		return meaning.Group(entries)
-	case row.Blank(c.Config):
-		return c.Prior
+	case row.Blank(c.Config) && len(row.Fields) == len(otherRow.Fields):
+		return other
 	default:
 		return c.Config
+	}
+}
+
+// inheritEntries gives the cluster's node_config the taints that a default-pool block
+// declared and that nobody writes now, so that they go when the block does.
+func (in *Intent) inheritEntries(outer Site) {
+	pools := in.PoolsSection()
+	if pools == nil || outer.Prior.State != meaning.Known || !in.Record.Written[PoolID(DefaultPoolName)] || in.Record.Began != "" {
+		return
+	}
+	pool := pools.Row.ByIdentity(in.Prior.At(in.child(Pools, ProviderPools)))[DefaultPoolName]
+	for i, row := range outer.Row.Fields {
+		inner, steps := pools.Row.Find(meaning.Join(NodeConfigAttribute, row.Name))
+		if row.Entries.AllIn == "" || inner == nil || !outer.Config.At(i).WhollyKnown() {
+			continue
+		}
+		listed := row.ByIdentity(meaning.Group(slices.Concat(outer.Prior.At(i).Items, outer.Config.At(i).Items)))
+		left := pool.Descend(steps).Without(func(entry meaning.Value) bool { return listed[row.Identity(entry)].State == meaning.Known })
+		if len(left.Items) > 0 {
+			outer.Prior.Items[i] = meaning.Group(slices.Concat(outer.Prior.At(i).Items, left.Items))
+		}
 	}
 }
 
