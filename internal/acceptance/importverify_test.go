@@ -32,6 +32,10 @@ func TestAnImportHasTheStateOfTheLastApply(t *testing.T) {
 		"the default pool gets a taint": {address: rig.ClusterAddress, configs: []string{
 			cluster(nodeConfig(taint("b"))), cluster(nodeConfig(taint("a") + taint("b"))),
 		}},
+		"the default pool loses a block": {address: rig.ClusterAddress, configs: []string{
+			cluster(""), cluster(nodeConfig(rig.Block("linux_node_config.node_kernel_module_loading", `policy = "ENFORCE_SIGNED_MODULES"`))),
+			cluster(nodeConfig(rig.Block("linux_node_config", `cgroup_mode = "CGROUP_MODE_V2"`))),
+		}},
 		"the first pool changes": {address: rig.ClusterAddress, configs: []string{
 			rig.Cluster(pool("a", "") + pool("b", n1)), rig.Cluster(pool("a", tags+taint("a")) + pool("b", n1)),
 		}},

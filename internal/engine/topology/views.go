@@ -96,17 +96,25 @@ func (in *Intent) inheritEntries(outer Site) {
 	}
 }
 
-// Followed returns the change that the state is to follow for child i of a site. A default
-// pool without a block lists the taints that an update declares in the cluster's node_config.
+// Followed returns the change that the state is to follow for child i of a site. Where the cluster's
+// node_config changes a default pool that has no block, that pool has its taints, and else what GKE holds.
 func (in *Intent) Followed(site Site, i int) meaning.Change {
-	row := site.Row.Fields[i]
-	if row.Entries.AllIn == "" || !in.Applying || site.Role == DefaultPool || in.WritesPools() {
-		return site.At(i)
+	c, row := site.At(i), site.Row.Fields[i]
+	if !in.Applying || site.Role == DefaultPool || in.WritesPools() {
+		return c
 	}
-	if outer, found := in.otherView(site); found && row.Changed(outer.At(outer.Row.Index(row.Name))) {
-		return outer.At(outer.Row.Index(row.Name))
+	outer, found := in.otherView(site)
+	if !found {
+		return c
 	}
-	return site.At(i)
+	switch j := outer.Row.Index(row.Name); {
+	case j < 0 || !outer.Row.Fields[j].Changed(outer.At(j)):
+	case row.Entries.AllIn != "":
+		c = outer.At(j)
+	default:
+		c.Planned = view{row, c.Prior, c.Planned}.following(view{outer.Row.Fields[j], outer.Prior.At(j), outer.Planned.At(j)})
+	}
+	return c
 }
 
 // NodeConfigIsCopy reports whether the cluster's node_config follows GKE's copy of its first pool, as it
