@@ -140,13 +140,10 @@ func (f *flattener) rows(site topology.Site, location topology.Location, held me
 		c := f.in.Followed(site, i)
 		r := meaning.Reading{Row: row, PlanRow: site.Row.Fields[i].In(planWhere), Held: held.At(i), Listed: c.Planned, First: f.first}
 		if row.Entries.AllIn != "" {
-			// An import has no block to say which entries are declared, and nor has a copy.
-			importing := f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.in.Copied ||
-				site.Role == topology.DefaultPool && f.in.NodeConfigIsCopy()
 			declared := row.ByIdentity(r.Listed)
 			r.Held = meaning.Group(r.Held.Without(func(entry meaning.Value) bool {
 				_, isDeclared := declared[row.Identity(entry)]
-				return !isDeclared && !f.recorder.Took(site, i, entry) && (!importing || location.Owner(row, entry) != meaning.User)
+				return !isDeclared && !f.recorder.Took(site, i, entry) && (!f.adopts(site, row, entry) || location.Owner(row, entry) != meaning.User)
 			}).Items)
 		}
 		if f.in.Applying {
@@ -158,6 +155,16 @@ func (f *flattener) rows(site topology.Site, location topology.Location, held me
 		f.recorder.Observe(site, i, row, r.Held)
 		attributes[row.Name] = sdk.ForSet(row, r.Stored())
 	}
+}
+
+// adopts reports whether to list a person's entry that is not declared. An import has no block
+// to say which are, and nor has a copy. An apply adds to a copy only what is new, as its plan had it.
+func (f *flattener) adopts(site topology.Site, row *meaning.Row, entry meaning.Value) bool {
+	if site.Role != topology.DefaultPool || !f.in.NodeConfigIsCopy() {
+		return f.first && !f.dataSource && site.Planned.State != meaning.Known && !f.in.Copied
+	}
+	_, had := row.ByIdentity(site.Prior.At(site.Row.Index(row.Entries.AllIn)))[row.Identity(entry)]
+	return !f.in.Applying || !had
 }
 
 func firstBlock(list any) map[string]any {
