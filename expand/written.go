@@ -9,7 +9,7 @@ import (
 // Written returns the value that the configuration gives an attribute, such as
 // "node_pool.1.node_count", and whether it gives one, even zero. It is for a
 // provider's own Computed attributes, where ResourceData.Get may return an old
-// value or a neighbour's. Unlike Get, it knows nothing of ignore_changes.
+// value or a neighbour's. Unlike Get, it may not heed ignore_changes.
 //
 // Without a raw configuration, what the plan newly sets counts as written.
 func Written[T bool | int | float64 | string](d *schema.ResourceData, path string) (value T, ok bool) {

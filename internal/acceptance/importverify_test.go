@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"maps"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -72,6 +71,6 @@ func TestAnImportHasTheStateOfTheLastApply(t *testing.T) {
 // verified returns the values that ImportStateVerify compares, which leaves out nulls and empty collections.
 func verified(state jsontree.Node) map[string]string {
 	leaves := jsontree.Leaves(state)
-	maps.DeleteFunc(leaves, func(_, value string) bool { return strings.Contains(" null [] {} ", " "+value+" ") })
+	maps.DeleteFunc(leaves, func(_, value string) bool { return value == "null" || value == "[]" || value == "{}" })
 	return leaves
 }
