@@ -132,9 +132,9 @@ var shortLived = Place{
 	Flags: map[string]string{"node_config.flex_start": "config.flexStart", "queued_provisioning.enabled": "queuedProvisioning.enabled"},
 }
 
-// setVariants gives variants to each value in a block.
+// setVariants gives variants to each value in a block, and to each block that counts though it is empty.
 func setVariants(row *Field, variants []Variant) {
-	if row.Fields == nil {
+	if row.Fields == nil || row.Send == SendZero {
 		row.Variants = variants
 	}
 	for i := range row.Fields {

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
-// checkNames refuses a pool that has both a name and a prefix.
+// checkNames refuses a pool that has both a name and a prefix, unless it exists: ignore_changes hands both back.
 func checkNames(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	check := func(pool cty.Value, path string) error {
 		if name, prefix := writtenText(pool, "name"), writtenText(pool, "name_prefix"); name != "" && prefix != "" {
@@ -18,9 +18,14 @@ func checkNames(_ context.Context, d *schema.ResourceDiff, _ any) error {
 		}
 		return nil
 	}
-	problems := []error{check(d.GetRawConfig(), "")}
+	var problems []error
+	if before, _ := d.GetChange("name"); d.Id() == "" || before != writtenText(d.GetRawConfig(), "name") {
+		problems = append(problems, check(d.GetRawConfig(), ""))
+	}
 	for i, pool := range poolBlocks(d.GetRawConfig()) {
-		problems = append(problems, check(pool, poolPath(i)))
+		if err := check(pool, poolPath(i)); err != nil && (d.Id() == "" || !hadPool(d, pool)) {
+			problems = append(problems, err)
+		}
 	}
 	return errors.Join(problems...)
 }

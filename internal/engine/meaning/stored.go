@@ -46,7 +46,7 @@ func (r Reading) scalar() Value {
 	case !r.Listed.Zero() && row.Spelling.Same == nil && row.Spelling.Canonical == nil && row.Same(r.Held, r.Listed):
 		// What was written reads back as written, so that the plan comes true.
 		return r.Listed
-	case row.spellsUnset(r.Listed) && row.IsDefault(r.Held), r.Held.State == Null && r.Listed.Str != "" && row.IsDefault(r.Listed):
+	case r.Held.Str != "" && row.Canonical(r.Held.Str) == r.Listed.Str, row.spellsUnset(r.Listed) && row.IsDefault(r.Held), r.Held.State == Null && r.Listed.Str != "" && row.IsDefault(r.Listed):
 		return r.Listed
 	}
 	return row.Effective(r.Held)

@@ -63,6 +63,8 @@ type Told struct {
 	Moved topology.IDs `json:"moved,omitempty"`
 	// Ignored has the pools whose blocks are their prior state, as ignore_changes made them for the plan.
 	Ignored topology.IDs `json:"ignored,omitempty"`
+	// Removed is what topology.Intent.Removals was in the plan.
+	Removed topology.IDs `json:"removed,omitempty"`
 	// DeletesDefaultPool says that the provider's attribute for that is being turned on, and will.
 	DeletesDefaultPool bool `json:"deletes_default_pool,omitempty"`
 	// Aside is the ticket of a refresh's [Aside].

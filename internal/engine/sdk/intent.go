@@ -126,6 +126,6 @@ func (r *Reader) fromPlan(table *topology.Resource, path string) *topology.Inten
 	in.Propose(names)
 	in.ForgetLegacyEntries()
 	in.IgnoreUnsureNodeConfig()
-	in.Settle(shown, r.message().Told.Moved)
+	in.Settle(shown, r.message().Told.Moved, r.message().Told.Removed)
 	return in
 }

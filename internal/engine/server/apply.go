@@ -23,24 +23,28 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		return s.GRPCProviderServer.ApplyResourceChange(ctx, req)
 	}
 	record, edited := c.openRecord(prior, req.PlannedPrivate), *req
-	edited.PlannedPrivate = withEntry(withEntry(req.PlannedPrivate, refusalKey, nil), ignoredKey, nil)
-	config = asPlanned(config, prior, req.PlannedPrivate)
-	ignored := c.ignoredPools(config)
-	if standsForNoBlocks(config, ignored, record) {
-		config = withoutPools(config)
-	}
-	if entry(req.PlannedPrivate, ignoredKey) != nil {
-		edited.Config, record = c.encode(config), sparing(record, ignored)
-	}
+	edited.PlannedPrivate = withEntry(withEntry(req.PlannedPrivate, refusalKey, nil), sightKey, nil)
 	if sdk.IsObject(prior) || s.options.Managed[req.TypeName] != nil {
 		// A provider with its own Create names a new cluster's pools itself.
 		planned = c.withNames(planned)
 	}
+	refusal := checkStillWritten(config, prior, planned, record)
+	var ignored topology.IDs
+	seen := sightIn(req.PlannedPrivate)
+	if seen.Ignored != nil {
+		config = asPlanned(config, prior, planned, seen.Ignored)
+		if ignored = c.ignoredPools(config); standsForNoBlocks(config, ignored, record) {
+			config = withoutPools(config)
+		}
+		edited.Config = c.encode(config)
+	}
+	record, _ = sparing(record, ignored)
 	aligned, moved, err := c.align(prior, sdk.PoolKeys(planned), record)
 	message := s.message(c, record, moved)
-	message.Told.Ignored, message.Told.DeletesDefaultPool = ignored, Plan{Prior: prior, Planned: planned, Record: record}.deletesDefaultPool()
+	message.Told.Ignored, message.Told.Removed = ignored, seen.Removed
+	message.Told.DeletesDefaultPool = Plan{Prior: prior, Planned: planned, Record: record}.deletesDefaultPool()
 	edited.PriorState, edited.PlannedState = c.encode(c.withRecord(aligned, message.String())), c.encode(c.withRecord(planned, message.String()))
-	if problems := slices.Concat(failure(err), failure(c.err)); len(problems) > 0 {
+	if problems := slices.Concat(failure(refusal), failure(err), failure(c.err)); len(problems) > 0 {
 		return &tfprotov5.ApplyResourceChangeResponse{NewState: req.PriorState, Private: edited.PlannedPrivate, Diagnostics: problems}, nil
 	}
 	resp, err := s.GRPCProviderServer.ApplyResourceChange(ctx, &edited)

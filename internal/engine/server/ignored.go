@@ -2,8 +2,11 @@ package server
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -15,8 +18,26 @@ import (
 // For a block under ignore_changes, Terraform hands a plan the prior state as its configuration,
 // and gives the apply the file as written. This file makes the two go by the same.
 
-// ignoredKey is where a plan's private state has the paths of those blocks.
-const ignoredKey = "gkeshim_ignored"
+// sightKey is where a plan's private state has its sight.
+const sightKey = "gkeshim_sight"
+
+// sight is how a plan saw the configuration.
+type sight struct {
+	// Ignored has the paths of the whole blocks that were handed back.
+	Ignored []string `json:"ignored,omitempty"`
+	// Removed has what the record had as written, and the plan found gone.
+	Removed topology.IDs `json:"removed,omitempty"`
+}
+
+func (s sight) storedIn(private []byte) []byte {
+	encoded, _ := json.Marshal(s) // strings always encode
+	return withEntry(private, sightKey, encoded)
+}
+
+func sightIn(private []byte) (s sight) {
+	_ = json.Unmarshal(entry(private, sightKey), &s) // a plan without one ignored nothing
+	return s
+}
 
 // handedBack tells a block that came from the state by its read-only attributes, which nobody can write.
 func handedBack(schema *tfprotov5.SchemaBlock, block cty.Value) bool {
@@ -36,44 +57,78 @@ func (c *call) ignoredPools(config cty.Value) topology.IDs {
 	return names
 }
 
-// withIgnored returns a plan's private state with the paths of the blocks that were handed back.
-func (c *call) withIgnored(private []byte, config, prior cty.Value) []byte {
+// ignoring returns a plan's configuration in which each ignored node_config is its own pool's, and the paths of the
+// ignored blocks. Terraform goes by position, so it hands a moved or new block its neighbour's.
+func (c *call) ignoring(config, prior cty.Value, record topology.Record) (_ cty.Value, paths []string) {
 	const nodeConfig, list = topology.NodeConfigAttribute, topology.PoolsAttribute
-	var paths []string
-	if c.table() != nil && handedBack(nestedBlock(c.block, nodeConfig), sdk.Descend(config, nodeConfig+".0")) {
+	if c.table() == nil || !sdk.IsObject(prior) {
+		return config, nil
+	}
+	if handedBack(nestedBlock(c.block, nodeConfig), sdk.Descend(config, nodeConfig+".0")) {
 		paths = append(paths, nodeConfig)
 	}
-	pools, ignored := sdk.Pools(config), c.ignoredPools(config)
-	if len(ignored) > 0 && len(ignored) == len(pools) && len(ignored) == len(sdk.Pools(prior)) {
-		paths, pools = append(paths, list), nil
+	pools, stored, ignored := sdk.Pools(config), sdk.Pools(prior), c.ignoredPools(config)
+	if len(ignored) > 0 && len(ignored) == len(pools) && len(ignored) == len(stored) {
+		return config, append(paths, list)
 	}
-	for j, pool := range pools {
-		switch path, name := list+"."+strconv.Itoa(j), text(pool, "name"); {
-		case ignored[name]:
+	positions, _ := topology.MatchPools(sdk.PoolKeys(config), sdk.PoolKeys(prior), record.Broken) // align reports the error
+	for j, own := range positions {
+		switch path := list + "." + strconv.Itoa(j); {
+		case handedBack(nestedBlock(c.block, list), pools[j]):
 			paths = append(paths, path)
-		case name != text(prior, path+".name"):
-			// What a moved block is handed is its neighbour's.
-		case handedBack(nestedBlock(nestedBlock(c.block, list), nodeConfig), sdk.Descend(pool, nodeConfig+".0")):
-			paths = append(paths, path+"."+nodeConfig)
+		case !handedBack(nestedBlock(nestedBlock(c.block, list), nodeConfig), sdk.Descend(pools[j], nodeConfig+".0")):
+		case own < 0 || record.Broken[text(stored[own], "name")]:
+			// Nothing is ignored in what is new, and only the apply is told what is written there.
+			config = withUnknown(config, path+"."+nodeConfig)
+		default:
+			config, paths = with(config, path+"."+nodeConfig, stored[own].GetAttr(nodeConfig)), append(paths, path+"."+nodeConfig)
 		}
 	}
-	if paths == nil {
-		return withEntry(private, ignoredKey, nil)
-	}
-	encoded, _ := json.Marshal(paths) // strings always encode
-	return withEntry(private, ignoredKey, encoded)
+	return config, paths
 }
 
-// asPlanned returns an apply's configuration with the blocks that its plan was handed.
-func asPlanned(config, prior cty.Value, private []byte) cty.Value {
-	var paths []string
-	if json.Unmarshal(entry(private, ignoredKey), &paths) != nil || !sdk.IsObject(prior) {
-		return config
-	}
+// asPlanned returns an apply's configuration with the prior state of the blocks that its plan ignored.
+func asPlanned(config, prior, planned cty.Value, paths []string) cty.Value {
+	stored := poolsByName(prior)
 	for _, path := range paths {
-		config = with(config, path, sdk.Descend(prior, path))
+		was := sdk.Descend(prior, path)
+		if steps := strings.SplitN(path+".", ".", 3); len(steps) == 3 {
+			was = sdk.Descend(stored[text(planned, steps[0]+"."+steps[1]+".name")], strings.TrimSuffix(steps[2], "."))
+		}
+		if sdk.Usable(was) {
+			config = with(config, path, was)
+		}
 	}
 	return config
+}
+
+const byPosition = "ignore_changes goes by position, so take node_pool out of it while blocks or pools come, go or move"
+
+// checkHandedBack refuses a pool that was handed back for one block, while another block names it.
+func checkHandedBack(config cty.Value, ignored topology.IDs) error {
+	seen := topology.IDs{}
+	for _, key := range sdk.PoolKeys(config) {
+		if name := key.Name.Str; ignored[name] && seen[name] {
+			return fmt.Errorf("node pool %q stands in two node_pool blocks: %s", name, byPosition)
+		}
+		seen[key.Name.Str] = true
+	}
+	return nil
+}
+
+// checkStillWritten refuses to delete a pool whose block the plan did not see.
+func checkStillWritten(written, prior, planned cty.Value, record topology.Record) error {
+	stored, kept := sdk.PoolKeys(prior), poolsByName(planned)
+	positions, _ := topology.MatchPools(sdk.PoolKeys(written), stored, record.Broken) // blocks that cannot be told apart name no pool
+	for _, j := range positions {
+		if j < 0 || len(kept) == 0 {
+			continue
+		}
+		if name := stored[j].Name.Str; !sdk.IsObject(kept[name]) && record.Written[topology.PoolID(name)] {
+			return fmt.Errorf("the plan deletes node pool %q, which a node_pool block still names, so nothing was changed: %s", name, byPosition)
+		}
+	}
+	return nil
 }
 
 // standsForNoBlocks reports whether all of a configuration's pools were handed back, and no block has declared any.
@@ -88,12 +143,16 @@ func withoutPools(resource cty.Value) cty.Value {
 }
 
 // sparing returns a record by which no ignored pool is made again, since nothing says what was written for it.
-func sparing(record topology.Record, ignored topology.IDs) topology.Record {
-	if len(ignored) > 0 {
-		record = record.Clone()
+func sparing(record topology.Record, ignored topology.IDs) (_ topology.Record, notices []topology.Notice) {
+	for _, name := range slices.Sorted(maps.Keys(record.Broken)) {
+		if ignored[name] {
+			record = record.Clone()
+			delete(record.Broken, name)
+			notices = append(notices, topology.Notice{
+				Summary: fmt.Sprintf("Node pool %q has never worked, and stays as it is", name),
+				Detail:  "Its block is under ignore_changes. Take it out of that to have the pool made again.",
+			})
+		}
 	}
-	for name := range ignored {
-		delete(record.Broken, name)
-	}
-	return record
+	return record, notices
 }

@@ -21,6 +21,7 @@ type planning struct {
 	prior, aligned, config cty.Value
 	message                sdk.Message
 	forecasts              []forecast
+	sight                  sight
 }
 
 // forecast is the plan for the rows of one table, at one of the places where it sits.
@@ -39,13 +40,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	p := &planning{call: c, prior: c.decode(req.PriorState), config: c.decode(req.Config)}
 	proposed, edited, record := c.decode(req.ProposedNewState), *req, c.openRecord(p.prior, req.PriorPrivate)
 	var err error
-	handed, ignored := p.config, c.ignoredPools(p.config)
-	if standsForNoBlocks(p.config, ignored, record) {
-		p.config, proposed = withoutPools(p.config), withoutPools(proposed)
-		edited.Config = c.encode(p.config)
-	}
-	if sdk.IsObject(proposed) {
-		if err = p.forecast(s, sparing(record, ignored)); err == nil {
+	proposed = p.heedIgnored(&edited, proposed, record)
+	ignored := c.ignoredPools(p.config)
+	spared, notices := sparing(record, ignored)
+	if err = checkHandedBack(p.config, ignored); err == nil && sdk.IsObject(proposed) {
+		if err = p.forecast(s, spared); err == nil {
 			p.prepare(&edited, proposed, s.options.SkipUnchangedPools)
 		}
 	}
@@ -57,19 +56,19 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return resp, err
 	}
 	plan := Plan{Prior: p.prior, Planned: proposed, Record: record}
-	var notices []topology.Notice
+	var more []topology.Notice
 	if sdk.IsObject(proposed) {
-		notices, err = p.finish(resp, &plan)
+		more, err = p.finish(resp, &plan)
+		notices = append(notices, more...)
 		if resp.PlannedState = req.PriorState; !plan.Planned.IsNull() {
 			resp.PlannedState = c.encode(plan.Planned)
 		} else {
 			plan.Planned = p.prior
 		}
 		// The SDK builds private state afresh whenever there is a diff.
-		resp.PlannedPrivate = c.withIgnored(withRecord(resp.PlannedPrivate, record), handed, p.prior)
+		resp.PlannedPrivate = p.sight.storedIn(withRecord(resp.PlannedPrivate, record))
 	}
 	if err == nil && sdk.IsObject(p.prior) {
-		var more []topology.Notice
 		more, err = s.check(req.TypeName, c.table(), plan)
 		notices, resp.PlannedPrivate = append(notices, more...), s.withRefusal(resp.PlannedPrivate, req.TypeName, plan)
 	} else if err == nil {
@@ -77,6 +76,18 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 	resp.Diagnostics = slices.Concat(resp.Diagnostics, warnings(notices), failure(errors.Join(c.err, err)))
 	return resp, nil
+}
+
+// heedIgnored mends what ignore_changes has made of the configuration, and returns the proposal to go with that.
+func (p *planning) heedIgnored(req *tfprotov5.PlanResourceChangeRequest, proposed cty.Value, record topology.Record) cty.Value {
+	given := p.config
+	if p.config, p.sight.Ignored = p.ignoring(given, p.prior, record); standsForNoBlocks(p.config, p.ignoredPools(p.config), record) {
+		p.config, proposed = withoutPools(p.config), withoutPools(proposed)
+	}
+	if sdk.IsObject(given) && !given.RawEquals(p.config) {
+		req.Config = p.encode(p.config)
+	}
+	return proposed
 }
 
 // forecast has the engine plan the rows.
@@ -170,6 +181,9 @@ func (p *planning) finish(resp *tfprotov5.PlanResourceChangeResponse, plan *Plan
 		}
 		notices, plan.Deleted = append(notices, f.Notices()...), append(plan.Deleted, f.SurelyDeleted()...)
 	}
+	if f, ok := p.whole(); ok && changes {
+		p.sight.Removed = f.Removals()
+	}
 	for _, path := range plan.Replaces {
 		resp.RequiresReplace = append(resp.RequiresReplace, attributePath(path))
 	}
@@ -221,7 +235,11 @@ func (p *planning) withOutputs(planned cty.Value) (_ cty.Value, changes bool) {
 	}
 	planned = p.withGroups(planned)
 	planned = p.withFollowers(f, planned)
-	removes := Plan{Prior: p.prior, Planned: planned}.RemovesDefaultPool()
+	mayRemove := !sdk.Descend(p.config, topology.RemoveDefaultPoolAttribute).IsKnown() && p.t.HasAttribute(topology.RemoveDefaultPoolAttribute)
+	if path := topology.NodeConfigAttribute; mayRemove && sdk.IsObject(p.prior) && !equivalent(sdk.Descend(p.prior, path), sdk.Descend(planned, path)) {
+		planned = withUnknown(planned, path) // nothing is reset in a pool that is deleted
+	}
+	removes := mayRemove || Plan{Prior: p.prior, Planned: planned}.RemovesDefaultPool()
 	if removes || text(p.prior, topology.DefaultPoolAttribute) == "" || f.ChangesDefaultPool() {
 		planned = withUnknown(planned, topology.DefaultPoolAttribute)
 	}

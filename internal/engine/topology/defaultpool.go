@@ -77,6 +77,12 @@ func (in *Intent) NodeConfig() (Site, bool) {
 	return Site{}, false
 }
 
+// hasNodeConfig reports whether the file has a cluster's node_config. Under ignore_changes, only the record can tell.
+func (in *Intent) hasNodeConfig() bool {
+	site, ok := in.NodeConfig()
+	return ok && site.Config.State == meaning.Known && (!in.HandedBack(site) || in.Record.Written[site.ID] || in.Record.Began != "")
+}
+
 // WritesPools reports whether the configuration has node_pool blocks.
 func (in *Intent) WritesPools() bool {
 	return in.Config.At(in.child(Pools, ProviderPools)).At(0).State == meaning.Known

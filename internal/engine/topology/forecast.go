@@ -60,9 +60,10 @@ func (in *Intent) forecastPools(cluster Site, i int, around *meaning.Surrounding
 	return meaning.Group(pools)
 }
 
-// Settle narrows Planned to what a plan showed. Moved has the pools whose blocks had moved in it.
-func (in *Intent) Settle(shown meaning.Value, moved IDs) {
-	in.Moved, in.heldBack = moved, IDs{}
+// Settle narrows Planned to what a plan showed. Moved has the pools
+// whose blocks had moved in it, and removed is its [Intent.Removals].
+func (in *Intent) Settle(shown meaning.Value, moved, removed IDs) {
+	in.Moved, in.removed, in.heldBack = moved, removed, IDs{}
 	in.Planned = in.settle(in.Root(), in.forecast(in.Root(), nil), shown)
 }
 

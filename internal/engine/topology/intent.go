@@ -38,7 +38,8 @@ type Intent struct {
 
 	ignoredNodeConfig bool
 	// heldBack has the rows for which the plan did not show what the configuration asks.
-	heldBack IDs
+	// removed has those that it found gone from the configuration.
+	heldBack, removed IDs
 }
 
 // Root returns the site of the resource itself.

@@ -31,7 +31,7 @@ func (in *Intent) Departures() (deleted, released []string) {
 	sure := in.Record.Began != Upgraded || slices.ContainsFunc(in.PlannedPools(), func(pool Site) bool { return in.Record.Written[pool.ID] })
 	for _, pool := range in.leaving() {
 		name := in.PoolsSection().Row.Identity(pool)
-		stillWritten := name == DefaultPoolName && in.Config.At(in.child(DefaultPool)).State == meaning.Known
+		stillWritten := name == DefaultPoolName && in.hasNodeConfig()
 		if sure && in.Record.Written[PoolID(name)] && !stillWritten {
 			deleted = append(deleted, name)
 		} else if name != DefaultPoolName || !in.DeletesDefaultPool {

@@ -21,10 +21,20 @@ func (in *Intent) Applied() Record {
 		}
 	}
 	// What ignore_changes hid was not applied, so it neither makes a claim nor ends one.
+	// Terraform cannot hand a plan a value whose block is gone, so that claim ends, or its reset would be planned for good.
+	earlier := maps.Clone(in.Record.Written)
+	maps.DeleteFunc(earlier, func(id string, _ bool) bool { return in.removed[id] })
 	for _, id := range ignored {
-		next.Written.restore(in.Record.Written, id)
+		next.Written.restore(earlier, id)
 	}
 	return next
+}
+
+// Removals returns the rows and blocks that were written, and that a plan finds gone.
+func (in *Intent) Removals() IDs {
+	written, removed := in.Applied().Written, maps.Clone(in.Record.Written)
+	maps.DeleteFunc(removed, func(id string, _ bool) bool { return written[id] || strings.Contains(id, "=") })
+	return removed
 }
 
 func (in *Intent) addWritten(ids IDs, site Site) {
