@@ -32,11 +32,21 @@ func (u *updater) step(step topology.Step, quiet bool) error {
 				return b.request(held)
 			})
 		})
+		if err == nil && !b.again && step.LeavesToGKE() {
+			u.warnOfKept(step)
+		}
 		if err != nil || !b.again {
 			return err
 		}
 	}
 	return within(path, fmt.Errorf("GKE took %d requests, and still does not hold the planned value", maxRounds))
+}
+
+// warnOfKept looks at what GKE made of a reset that named no value. If that read fails, the next one reports it.
+func (u *updater) warnOfKept(step topology.Step) {
+	if held, err := u.current(); err == nil {
+		u.warnings = append(u.warnings, sdk.Warnings(held.KeptNotices(step)...)...)
+	}
 }
 
 // builder makes the request of a step from what GKE holds.

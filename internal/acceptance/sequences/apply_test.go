@@ -135,8 +135,8 @@ func (s *sequence) plan(refresh, withUnknowns bool) (*driver.Plan, *attempt) {
 func (s *sequence) carryOut(plan *driver.Plan, a *attempt) {
 	s.network.writes = nil
 	a.err = s.Apply(s.t.Context(), plan)
-	if notes := strings.Join(plan.Warnings, "\n"); a.err == nil && strings.Contains(notes, "apply again") {
-		a.err = errors.New(notes)
+	if a.notes = strings.Join(plan.Warnings, "\n"); a.err == nil && strings.Contains(a.notes, "apply again") {
+		a.err = errors.New(a.notes)
 	}
 	s.network.settle()
 	a.writes, a.after = s.network.writes, s.network.cluster()

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gkeshim/gkeshim/container/containertest"
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 	"github.com/gkeshim/gkeshim/internal/harness/driver"
 	"github.com/gkeshim/gkeshim/internal/harness/inspect"
@@ -45,7 +46,7 @@ func (s *sequence) checkFields(u *unit, fates map[string]fate, raced map[string]
 			continue
 		}
 		was, got, f := l.heldEffect(before), l.heldEffect(after), fates[l.path]
-		if raced[u.name+"/"+l.path] {
+		if raced[u.name+"/"+l.path] || f != held && s.speaks(containertest.MergedDefaults) && strings.Contains(first.notes+last.notes, l.path+" was left to GKE") {
 			f = kept
 		}
 		follows := before != nil && was != got && u.follows(l, fates, before, after)

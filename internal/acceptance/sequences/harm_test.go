@@ -97,8 +97,8 @@ func (s *sequence) peoplesTaints(pool jsontree.Node) taintSet {
 type attempt struct {
 	action         driver.Action
 	prior, planned jsontree.Node
-	// warnings has those of the plan.
-	warnings string
+	// warnings has those of the plan, and notes those of its apply too.
+	warnings, notes string
 	// before and after are the cluster at GKE.
 	before, after jsontree.Node
 	writes        []write

@@ -3,7 +3,6 @@ package topology
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gkeshim/gkeshim/internal/engine/meaning"
 )
@@ -92,82 +91,44 @@ func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id str
 	return notices
 }
 
+// LeavesToGKE reports whether a step may reset a row without naming its default.
+func (s Step) LeavesToGKE() bool {
+	return slices.ContainsFunc(s.Changed, func(r Route) bool {
+		c := s.Site.Descend(r.Steps)
+		return keptNotices(r.Row, c.Prior, c, r.Name) != nil
+	})
+}
+
+// KeptNotices points out the values that are still there after such a reset. Nothing tells whether GKE kept or chose one.
+func (h *Held) KeptNotices(step Step) (notices []Notice) {
+	location, found := h.Locate(step.Site)
+	if !found {
+		return nil
+	}
+	held, _ := location.Read() // the read of the state reports it
+	for _, r := range step.Changed {
+		notices = append(notices, keptNotices(r.Row, held.Descend(r.Steps), step.Site.Descend(r.Steps), meaning.Join(step.Site.ID, r.Name))...)
+	}
+	return notices
+}
+
+func keptNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id string) (notices []Notice) {
+	for i, f := range row.Fields {
+		if row.Type == meaning.Block {
+			notices = append(notices, keptNotices(f, held.At(i), c.At(i), meaning.Join(id, f.Name))...)
+		}
+	}
+	if row.Removal.To.State == meaning.Unknown && c.Planned.State == meaning.Unknown && !row.IsDefault(c.Prior) && row.Same(c.Prior, held) {
+		summary := fmt.Sprintf("GKE still holds %s = %s", row.Name, row.Format(held))
+		notices = append(notices, Notice{summary, id + " was left to GKE, which has kept it or chosen it again. To have another value, write that."})
+	}
+	return notices
+}
+
 // guards reports whether a guard is on. A flag that is true wherever it is unwritten guards by being false.
 func guards(row *meaning.Row, held meaning.Value) bool {
 	if row.Default.Bool && row.Variant.Default.State != meaning.Known {
 		return !held.Bool
 	}
 	return !held.Zero() || !row.Type.Scalar() && !row.IsDefault(held)
-}
-
-// ReleaseNotice says that a pool leaves the state and is not deleted.
-func ReleaseNotice(name string) Notice {
-	return Notice{
-		fmt.Sprintf("Node pool %q leaves the state and is not deleted", name),
-		"The state listed it, but it is not known to belong to a node_pool block of this cluster: it may be the default pool, " +
-			"or have a resource of its own. It keeps running at GKE. If it should go, delete it there.",
-	}
-}
-
-// poolNotices says by pool name what a diff by position hides.
-func (in *Intent) poolNotices() (notices []Notice) {
-	i := in.child(Pools)
-	if i < 0 {
-		return nil
-	}
-	if list := in.At(i); list.Config.State == meaning.Unknown && len(list.Prior.Items) > 0 {
-		return []Notice{{"The node_pool blocks are not known yet", "Any declared pool that they turn out not to name will be deleted."}}
-	}
-	deleted, released := in.Departures()
-	for _, name := range deleted {
-		detail := "Its node_pool block is gone. Terraform lines blocks up by position and counts no destruction, so the plan may not show this."
-		if in.awaitsName() {
-			detail += " A block whose name is not known yet keeps the pool if it turns out to have this name."
-		}
-		notices = append(notices, Notice{fmt.Sprintf("Node pool %q will be deleted", name), detail})
-	}
-	for _, name := range released {
-		notices = append(notices, ReleaseNotice(name))
-	}
-	for _, name := range in.Undeclaring() {
-		if name == DefaultPoolName && in.DeletesDefaultPool {
-			continue
-		}
-		notices = append(notices, Notice{
-			fmt.Sprintf("Node pool %q is no longer declared, and is not deleted", name),
-			"The cluster has no node_pool blocks now. The pool keeps running at GKE, also if other blocks are added later.",
-		})
-	}
-	for _, pool := range in.PlannedPools() {
-		switch {
-		case in.Remakes(pool):
-			notices = append(notices, Notice{
-				fmt.Sprintf("Node pool %q will be deleted and created again", pool.Pool),
-				"Its creation ended in an error, and it has not worked since.",
-			})
-		case in.Moved[pool.Pool] && pool.Prior.State == meaning.Known && in.Changes(pool):
-			notices = append(notices, in.movedNotice(pool))
-		}
-	}
-	return notices
-}
-
-func (in *Intent) movedNotice(pool Site) Notice {
-	summary := "Node pool %q will be updated"
-	for site := range pool.All() {
-		for i, row := range site.Rows(in.Where(site.Path)) {
-			if recreates(row, site.At(i)) {
-				summary = "The nodes of pool %q will be re-created"
-			}
-		}
-	}
-	return Notice{fmt.Sprintf(summary, pool.Pool), "Its block has moved, and Terraform lines blocks up by position, so the plan may not show the change to " +
-		strings.Join(in.changed(pool), ", ") + ". Whatever is under ignore_changes stays as it is."}
-}
-
-func recreates(row *meaning.Row, c meaning.Change) bool {
-	if row.Recreates || row.Type != meaning.Block {
-		return row.Recreates && row.Changed(c)
-	}
-	return slices.ContainsFunc(row.Fields, func(f *meaning.Row) bool { return recreates(f, c.At(row.Index(f.Name))) })
 }
