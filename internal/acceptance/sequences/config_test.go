@@ -226,6 +226,8 @@ func (s *sequence) mend(u *unit) {
 			u.close(l.parent().path)
 		case v == true && l.parent().Name == "queued_provisioning" && u.born["node_config.reservation_affinity.consume_reservation_type"] != "NO_RESERVATION":
 			u.written[l.path], u.born[l.path] = false, false
+		case l.path == "node_config.image_type" && u.ignored[l.path]:
+			u.close("node_config.node_image_config")
 		case l.path == "node_config.image_type" && u.writes("node_config.node_image_config"):
 			// An image needs a custom type.
 			delete(u.written, l.path)

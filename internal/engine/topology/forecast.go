@@ -79,6 +79,11 @@ func (in *Intent) settle(site Site, forecast, shown meaning.Value) meaning.Value
 	for i, row := range site.Rows(in.Where(site.Path)) {
 		items[i] = row.Settle(site.At(i), forecast.At(i), shown.At(i), site.InPool && site.Role != DefaultPool && in.Moved[site.Pool])
 		in.heldBack.addHeldBack(row, site.At(i), items[i], meaning.Join(site.ID, row.Name))
+		// Only ignore_changes puts a value where the plan had none. It must not follow another then, as if it were written.
+		pinned := forecast.At(i).State == meaning.Unknown && row.IsSet(shown.At(i)) && row.Type.Scalar() && row.Mode != meaning.Output
+		if pinned && site.Config.State == meaning.Known && row.Blank(site.Config.At(i)) {
+			site.Config.Items[i], in.heldBack[meaning.Join(site.ID, row.Name)] = items[i], true
+		}
 	}
 	for i, section := range site.Sections {
 		switch {
