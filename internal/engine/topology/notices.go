@@ -68,7 +68,7 @@ func (in *Intent) assumed(row *meaning.Row, c meaning.Change, id string, carried
 // ValueNotices points out the hazardous values that GKE holds though nobody wrote them, the
 // written ones that it does not take here, and the guards that stay though they are no longer written.
 func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id string) (notices []Notice) {
-	if held.State != meaning.Known {
+	if held.State != meaning.Known && c.Config.State != meaning.Known {
 		return nil
 	}
 	for i, f := range row.Fields {
@@ -77,6 +77,10 @@ func ValueNotices(row *meaning.Row, held meaning.Value, c meaning.Change, id str
 		}
 	}
 	switch {
+	case held.State != meaning.Known && row.Type == meaning.Block && row.Ignores(c.Config):
+		summary := fmt.Sprintf("%s has no effect on %s", row.Name, row.Variant.Place.Name)
+		notices = append(notices, Notice{summary, id + " stays absent, whatever is written. Remove it."})
+	case held.State != meaning.Known:
 	case row.Variant.Settable != meaning.Always && row.Type.Scalar() && row.IsSet(c.Config) && row.Ignores(c.Config) && !row.Same(held, c.Config):
 		summary := fmt.Sprintf("%s = %s has no effect on %s", row.Name, row.Format(c.Config), row.Variant.Place.Name)
 		notices = append(notices, Notice{summary, fmt.Sprintf("%s stays %s, whatever is written. Remove it.", id, row.Format(held))})
